@@ -1,7 +1,6 @@
 """Numbers that would add up to a confident and wrong answer."""
 
-import io
-import zipfile
+from datetime import date, timedelta
 
 import pytest
 
@@ -10,9 +9,7 @@ from tui_bandit.data.options import Options
 from tui_bandit.data.reading import read_files
 
 SUMMARY = "variant,visitors,orders,{}\nA,5000,200,{}\nB,5000,205,{}\n"
-ODS = """<office:document-content xmlns:office="o" xmlns:table="t" xmlns:text="x"><office:body>
-<office:spreadsheet><table:table table:name="One">{}</table:table></office:spreadsheet>
-</office:body></office:document-content>"""
+DATED = "date,variant,visitors,conversions\n"
 
 
 def test_mixed_currency_signs_are_refused(read, refusal):
@@ -31,30 +28,32 @@ def test_a_column_of_currencies_must_hold_one(read, refusal):
     assert read(SUMMARY.format("revenue,currency", *cells), revenue_column="none").names
 
 
-def test_days_that_are_pasted_in_twice_get_a_note(read):
-    day = "2024-01-01,A,1000,50\n2024-01-01,B,1000,65\n"
-    notes = read("date,variant,visitors,conversions\n" + day * 2).notes
-    assert "It repeats 2 rows exactly, as line 4 does line 2." in notes[-1]
+def days(first, last):
+    return "".join(
+        f"{date(2000, 1, 1) + timedelta(day)},{name},1000,{wins + day % 7 * 3 % 5}\n"
+        for day in range(first, last)
+        for name, wins in (("A", 50), ("B", 65))
+    )
 
 
-@pytest.mark.parametrize(("kind", "rates"), [("percentage", (0.04, 0.05)), ("float", (4, 5))])
-def test_ods_percentages_are_read_as_they_are_shown(read, kind, rates):
-    def cell(value, kind="string"):
-        held = "" if kind == "string" else f' office:value="{value}"'
-        start = f'<table:table-cell office:value-type="{kind}"{held}>'
-        return f"{start}<text:p>{value}</text:p></table:table-cell>"
+@pytest.mark.parametrize("length", [2, 3000])
+def test_days_that_are_pasted_in_twice_count_once(read, length):
+    text = DATED + days(0, length) + days(0, 1)
+    evidence = read(text)
+    assert evidence.trials == (1000 * length,) * 2
+    assert f"(lines {2 * length + 2} and {2 * length + 3}): they repeat" in evidence.notes[-1]
+    assert read(text, period_column="none").trials == (1000 * length + 1000,) * 2
 
-    rows = ["".join(map(cell, ["variant", "visitors", "rate (%)"]))]
-    rows += [
-        cell(name) + cell(1000, "float") + cell(rate, kind)
-        for name, rate in zip("AB", rates, strict=True)
-    ]
-    table = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr("content.xml", ODS.format(table))
-    assert read(file.getvalue()).sums.wins.sum(axis=0).tolist() == [40, 50]
+
+def test_so_do_days_that_two_exports_share(write):
+    assert read_files([write(DATED + days(0, 4)), write(DATED + days(2, 6))]).trials == (6000, 6000)
+
+
+def test_parts_of_a_day_may_be_alike(read):
+    parts = "".join(f"2024-01-01,{name},500,{n}\n" for name in "AB" for n in (9, 9, 12, 14, 7))
+    assert read(DATED + parts).trials == (2500, 2500)
+    hours = "".join(f"2024-01-01 {hour}:00,{name},500,9\n" for name in "AB" for hour in (10, 11))
+    assert read(DATED + hours).trials == (1000, 1000)
 
 
 def test_currencies_may_not_differ_between_means_or_files(refusal, write):

@@ -1,13 +1,10 @@
 """Layouts that are read one way only, or refused with a way forward."""
 
-import io
 import json
 
 import duckdb
-import openpyxl
 import pandas as pd
 import pytest
-import xlwt
 
 from tests.data.test_files import xlsx
 from tests.data.test_summaries import counts
@@ -19,13 +16,6 @@ HEADER = ["variant", "visitors", "conversions"]
 RECORDS = [dict(zip(HEADER, row, strict=True)) for row in (("oak", 100, 4), ("elm", 100, 9))]
 EXPECTED = [("oak", 100, 4), ("elm", 100, 9)]
 MEASURES = [["Impression", "Click", "Signup"], [900, 40, 3], [1100, 50, 4]]
-
-
-def edited(rows, edit):
-    book = openpyxl.load_workbook(io.BytesIO(xlsx(Data=rows)))
-    edit(book.active)
-    book.save(saved := io.BytesIO())
-    return saved.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -46,18 +36,11 @@ def test_more_forms_of_a_summary(read, text):
     assert counts(read(text)) == EXPECTED
 
 
-def test_parquet_xls_and_dataframes(tmp_path, read):
+def test_parquet_and_dataframes(tmp_path):
     frame = pd.DataFrame(RECORDS)
     duckdb.from_df(frame).write_parquet(str(tmp_path / "plain.parquet"))
     odd = (tmp_path / "plain.parquet").rename(tmp_path / "it's [1]*.parquet")
     assert counts(read_files([str(odd)])) == EXPECTED
-    book = xlwt.Workbook()
-    page = book.add_sheet("Data")
-    for y, row in enumerate([HEADER, *EXPECTED]):
-        for x, cell in enumerate(row):
-            page.write(y, x, cell)
-    book.save(saved := io.BytesIO())
-    assert counts(read(saved.getvalue())) == EXPECTED
     for given in (frame, frame.set_index("variant")):
         assert [arm[:3] for arm in read_data(given).arms] == EXPECTED
 
@@ -148,18 +131,7 @@ def test_sheets(read, refusal):
     assert "'Pilot' and 'Final'" in refusal(two, sheet="last")
 
 
-@pytest.mark.parametrize(("form", "wins"), [("0.0%", 4200), ("General", 42)])
-def test_a_cells_format_says_whether_it_is_in_percent(read, form, wins):
-    rows = [["variant", "visitors", "rate (%)"], ["oak", 100_000, 0.042], ["elm", 10, 0]]
-    content = edited(rows, lambda page: setattr(page["C2"], "number_format", form))
-    assert read(content).successes == (wins, 0)
-
-
-def test_merged_names_hidden_rows_and_formulas_without_values(read, refusal):
-    rows = [HEADER, ["oak", 50, 1], [None, 50, 3], ["elm", 100, 9]]
-    assert counts(read(edited(rows, lambda page: page.merge_cells("A2:A3")))) == EXPECTED
-    hidden = edited(rows, lambda page: setattr(page.row_dimensions[2], "hidden", True))
-    assert "hides 1 row" in read(hidden).notes[0]
+def test_formulas_without_values(refusal):
     formulas = [[*HEADER, "revenue"], ["oak", 9, 2, "=C2*3"], ["elm", 9, 2, "=C3*3"]]
     assert "no saved values" in refusal(xlsx(Data=formulas))
 

@@ -3,11 +3,16 @@
 from tui_bandit.data import words
 from tui_bandit.data.numerals import currency_of, numeral
 from tui_bandit.data.rows import Rows
-from tui_bandit.data.table import Column
+from tui_bandit.data.table import Column, Table
 from tui_bandit.data.vocabulary import MONEY, Role
-from tui_bandit.data.words import identity, quoted
+from tui_bandit.data.words import quoted
 
 _HEADERS = ("currency", "currency code", "ccy")
+
+
+def currency_columns(table: Table) -> list[Column]:
+    """`Rows` needs them among its texts."""
+    return [column for column in table.columns if words.plain(column.header) in _HEADERS]
 
 
 def refuse_mixed_currencies(rows: Rows, money: Column, seen: set[str]) -> None:
@@ -24,10 +29,8 @@ def refuse_mixed_currencies(rows: Rows, money: Column, seen: set[str]) -> None:
     converted = currency_of(money.header.upper())  # as in revenue_usd
     if converted or money.role not in (*MONEY, Role.PRICE):
         return
-    for column in table.columns:
-        names = list({identity(cell): cell for cell in column.cells}.values())
-        chosen = (column.index, True) in table.filters
-        if words.plain(column.header) in _HEADERS and len(names) > 1 and not chosen:
+    for column in currency_columns(table):
+        if len(names := rows.pooled(column)) > 1:
             raise table.sheet.fault(
                 f"{column} holds {words.some_of(list(map(quoted, names)))}, so {money} cannot be "
                 f"summed. Choose one, as in --where {quoted(f'{column.header}={names[0]}')}; or if "

@@ -9,8 +9,9 @@ import glob
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import compress, count, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -51,8 +52,8 @@ class Wanted(NamedTuple):
     width: int
     kept: Mapping[int, str]  # a key of KEEP for each column that tells kinds apart
     numbers: Mapping[int, str]  # each one's decimal mark, if it is known
-    person: int | None
-    categories: Sequence[int] = ()  # read row by row, since together they would make many kinds
+    hashed: Sequence[int]  # which together say whom, or what, each row is about
+    categories: Sequence[int]  # read row by row, since together they would make many kinds
 
 
 class Categories(NamedTuple):
@@ -61,11 +62,12 @@ class Categories(NamedTuple):
 
 
 class Scan(NamedTuple):
-    kinds: list[Row]  # each with the line of its first row, where empty lines do not count
+    kinds: list[Row]  # each with the place of its first row for a line, counting from 0
     kind: NDArray[np.int32]  # of each row
     numbers: dict[int, Floats]  # of each row; NaN where its kind holds the cell
-    people: NDArray[np.uint64] | None
+    hashes: NDArray[np.uint64] | None
     categories: dict[int, Categories]
+    line_breaks: bool = False  # whether cells may hold any
 
 
 def head(label: str, source: Source) -> Sheet:
@@ -97,7 +99,23 @@ def scan(sheet: Sheet, wanted: Wanted) -> Scan:
             rows = records(file, sheet.label, sheet.delimiter)
             plain = ([" ".join(cell.splitlines()) for cell in row] for row in rows)
             csv.writer(copy, delimiter=sheet.delimiter).writerows(plain)
-        return _scan(sheet, Source("csv", path), wanted)
+        return _scan(sheet, Source("csv", path), wanted)._replace(line_breaks=True)
+
+
+def lines_of(sheet: Sheet, skip: int, places: Iterable[int], line_breaks: bool) -> dict[int, int]:
+    """The line of the row at each of `places` in a scan, which passes over empty lines."""
+    source = sheet.source
+    if not (source and source.path and source.format == "csv"):
+        return {place: skip + 1 + place for place in places}
+    found, last = {}, -1
+    with source.path.open(encoding=source.encoding, errors="replace") as file:
+        filled = (
+            records(file, sheet.label, sheet.delimiter) if line_breaks else map("\n".__ne__, file)
+        )
+        lines = compress(count(skip + 1), islice(filled, skip, None))
+        for place in sorted(set(places)):
+            found[place], last = next(islice(lines, place - last - 1, None), 0), place
+    return found
 
 
 def _scan(sheet: Sheet, source: Source, wanted: Wanted) -> Scan:
@@ -113,7 +131,8 @@ def _scan(sheet: Sheet, source: Source, wanted: Wanted) -> Scan:
         selected = [f"{sql} n{at}" for at, sql in plain.items()]
         selected += [f"{sql} k{at}" for at, sql in kept.items()]
         selected += [f"coalesce(c{at}, '') t{at}" for at in wanted.categories]
-        selected += [] if wanted.person is None else [f"hash(trim(c{wanted.person})) person"]
+        if subject := ", ".join(f"trim(c{at})" for at in wanted.hashed):
+            selected.append(f"hash({subject}) subject")
         rows = f"(select {', '.join(selected)} from ({texts}))"
         found = database.sql(
             f"select hash({keys}), * from (select count(*), {keys} from {rows} group by all) "
@@ -128,7 +147,7 @@ def _scan(sheet: Sheet, source: Source, wanted: Wanted) -> Scan:
             )
         fields = {f"coalesce(n{at}, 'nan')": "f8" for at in plain}
         fields |= {f"hash(t{at})": "u8" for at in wanted.categories}
-        fields |= {} if wanted.person is None else {"person": "u8"}
+        fields |= {"subject": "u8"} if subject else {}
         hashes = np.array([kind[0] for kind in found], dtype=np.uint64)
         kind = np.empty(size, dtype=np.int32)
         values = {name: np.empty(size, dtype) for name, dtype in fields.items()}
@@ -143,12 +162,12 @@ def _scan(sheet: Sheet, source: Source, wanted: Wanted) -> Scan:
             for array, buffer in zip(values.values(), others, strict=True):
                 array[part] = np.frombuffer(buffer, array.dtype, batch.length)
         categories = _categories(database, rows, wanted.categories, values)
-    kinds = [Row(wanted.skip + 1 + first, [""] * len(columns)) for first in firsts.tolist()]
+    kinds = [Row(first, [""] * len(columns)) for first in firsts.tolist()]
     for row, (_, _, *cells) in zip(kinds, found, strict=True):
         for at, cell in zip(kept, cells, strict=True):
             row.cells[at] = (cell or "").strip()
     numbers = dict(zip(plain, values.values(), strict=False))
-    return Scan(kinds, kind, numbers, values.get("person"), categories)
+    return Scan(kinds, kind, numbers, values.get("subject"), categories)
 
 
 def _categories(

@@ -46,7 +46,10 @@ def top_of_table(rows: list[Row], heading: str = "") -> tuple[int, bool]:
         return (distinct or above)[-1], True
     while first and holds_data(rows[first - 1]) and rows[first - 1].line + 1 == rows[first].line:
         first -= 1
-    return first, _has_values_for_names(rows[first], list(filter(holds_data, rows[first + 1 :])))
+    below = list(filter(holds_data, rows[first + 1 :]))
+    if not below and len(rows) == _TOP_ROWS:  # "variant, converted" above blanks
+        return first, not any(map(numeral, rows[first].cells))
+    return first, _has_values_for_names(rows[first], below)
 
 
 def _could_head(row: Row, data: Row) -> bool:

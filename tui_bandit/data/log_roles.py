@@ -18,10 +18,11 @@ class LogRoles(NamedTuple):
     reward: Column
     propensity: Column | None
     segment: Column | None
-    person: Column | None  # only if people come back
+    person: Column | None
     period: Column | None
     context: list[Column]  # whatever else was known of the visitor before the draw
     passed_over: list[Column]  # what may have been settled after it
+    experiments: tuple[Column, ...]
 
 
 def log_roles(table: Table, options: Options, own: LogOptions) -> LogRoles:
@@ -55,8 +56,10 @@ def log_roles(table: Table, options: Options, own: LogOptions) -> LogRoles:
         ]
     passed_over = [c for c in finder.free if c not in features and c.role is not Role.PERIOD]
     segment = finder.given.get("segment")
-    person = roles.person if roles.person and roles.person.repeats else None
-    return LogRoles(arm, reward, propensity, segment, person, roles.period, features, passed_over)
+    return LogRoles(
+        arm, reward, propensity, segment, roles.person, roles.period, features, passed_over,
+        roles.labels,
+    )  # fmt: skip
 
 
 def _propensity(table: Table, name: str) -> Column | None:

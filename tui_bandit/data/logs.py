@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, lru_cache, partial
 from typing import Any
 
@@ -13,17 +14,18 @@ from tui_bandit.core.limits import MAX_ARMS, MAX_SEGMENTS
 from tui_bandit.core.parts import Floats
 from tui_bandit.core.text import exact, listed, percent
 from tui_bandit.data import words
-from tui_bandit.data.currencies import refuse_mixed_currencies
+from tui_bandit.data.currencies import currency_columns, refuse_mixed_currencies
 from tui_bandit.data.database import Categories
 from tui_bandit.data.features import FeatureColumns, Features
-from tui_bandit.data.header import is_value
 from tui_bandit.data.log_roles import log_roles
 from tui_bandit.data.numerals import numeral
 from tui_bandit.data.options import Frame, LogOptions, Options
 from tui_bandit.data.outcomes import outcomes_in
 from tui_bandit.data.reading import File, find_file, only_table
 from tui_bandit.data.register import Register
+from tui_bandit.data.roles import Roles
 from tui_bandit.data.rows import Rows
+from tui_bandit.data.selection import select
 from tui_bandit.data.table import Column, Table
 from tui_bandit.data.vocabulary import MONEY, goal_of
 from tui_bandit.data.words import identity, quoted
@@ -82,7 +84,7 @@ class _LogReader:
         self.rows = Rows(
             table,
             [column for column in numbers if column and column not in texts],
-            texts,
+            [*texts, *roles.experiments, *currency_columns(table)],
             roles.person,
             categories=list(dict.fromkeys(filter(None, categories))),
         )
@@ -118,21 +120,14 @@ class _LogReader:
         )  # fmt: skip
 
     def _leave_out(self) -> None:
-        rows, arm, reward = self.rows, self.roles.arm, self.roles.reward
-        rows.leave_out(
-            "remarks are not data",
-            lambda row: len(row.filled) == 1 and not is_value(row.cell(reward.index))
-            and arm.cells[row.cell(arm.index)] < 2,
-        )  # fmt: skip
-        rows.check_widths()
-        rows.leave_out(f"{arm} names no arm", lambda row: words.is_nameless(row.cell(arm.index)))
-        refuse_mixed_currencies(rows, reward, set())
+        reward = self.roles.reward
+        roles = Roles(self.roles.arm, labels=self.roles.experiments)
         if reward.role in MONEY:
+            select(self.rows, replace(roles, revenue=reward), self.worded)
             self.remarks.append(f"Any blank in {reward} is a visitor who bought nothing.")
-        elif self.worded:
-            rows.leave_out(f"{reward} is blank", lambda row: not row.cell(reward.index))
         else:
-            rows.leave_out_blanks([reward])
+            select(self.rows, replace(roles, outcome=reward), self.worded)
+        refuse_mixed_currencies(self.rows, reward, set())
 
     def _rewards(self) -> tuple[Floats, str]:
         rows, column = self.rows, self.roles.reward
@@ -180,7 +175,10 @@ class _LogReader:
         """Whose each row is, if people come back; and the rows at which an arm was drawn anew."""
         if self.roles.person is None:
             return None, slice(None)
-        _, firsts, people = np.unique(self.rows.people(), return_index=True, return_inverse=True)
+        names = self.rows.people()
+        if ((ordered := np.sort(names))[1:] != ordered[:-1]).all():
+            return None, slice(None)
+        _, firsts, people = np.unique(names, return_index=True, return_inverse=True)
         self.remarks.append(f"Intervals allow for people who come back, by {self.roles.person}.")
         return people, np.sort(firsts)
 

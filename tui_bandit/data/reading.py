@@ -188,7 +188,8 @@ def _table(sheet: Sheet, options: Options) -> Table:
     ):
         raise sheet.fault("this is not a table of results: it has no numbers, and no yes or no.")
     for row in filter(table.chooses, table.sample):
-        table.refuse_shifted(row)
+        if problem := table.shift_in(row):
+            raise sheet.fault(problem, row.line)
     for column in table.columns:
         if sheet.uncomputed and not column.cells and column.role in MEASURES:
             raise uncomputed(table, column)

@@ -12,7 +12,7 @@ from tui_bandit.core.limits import MAX_ARMS
 from tui_bandit.core.parts import Floats
 from tui_bandit.core.text import exact
 from tui_bandit.data import words
-from tui_bandit.data.currencies import refuse_mixed_currencies
+from tui_bandit.data.currencies import currency_columns, refuse_mixed_currencies
 from tui_bandit.data.options import NO_COLUMN, Options
 from tui_bandit.data.outcomes import outcomes_in
 from tui_bandit.data.register import Register
@@ -22,10 +22,12 @@ from tui_bandit.data.segments import refuse_identifiers
 from tui_bandit.data.selection import crosses, select
 from tui_bandit.data.sheet import Row
 from tui_bandit.data.table import Column, Table
-from tui_bandit.data.vocabulary import Role, goal_of, has_word, is_running
+from tui_bandit.data.vocabulary import MEASURES, Role, goal_of, has_word, is_running
 from tui_bandit.data.words import identity
 from tui_bandit.inference import running
 from tui_bandit.inference.evidence import NO_ARM, Measure, Records
+
+_MEASURED = (*MEASURES, Role.IGNORED)
 
 
 class RecordReader:
@@ -43,7 +45,13 @@ class RecordReader:
             refuse_identifiers(table, roles.segment, roles.summary)
         texts += [outcome] if outcome and self.worded else []
         numbers = [column for column in roles.results if column not in texts]
-        self.rows = Rows(table, numbers, texts, roles.person, roles.period)
+        texts += currency_columns(table)
+        # What a row of a dated summary is about, as opposed to what it measures.
+        others = [c for c in table.columns if c not in roles.results and c.role not in _MEASURED]
+        self.subject = (
+            [roles.period, *others] if roles.summary and roles.period and not roles.person else []
+        )
+        self.rows = Rows(table, numbers, texts, roles.person, roles.period, hashed=self.subject)
         self.prices: dict[int, float] = {}
         self.title = outcome or roles.mean or roles.revenue
         self.judged_by = self.title.header if self.title else ""
@@ -69,7 +77,16 @@ class RecordReader:
             records = self._with_revenue(records, roles.revenue)
         elif roles.price and records.wins is not None and self.goal != "lower":
             records = self._with_prices(records, roles.price)
-        return self._without_running_totals(records) if roles.summary else records
+        if not roles.summary:
+            return records
+        records = self._without_running_totals(records)
+        return self._without_repeats(records) if self.subject else records
+
+    def _without_repeats(self, records: Records) -> Records:
+        repeats = self.register.repeats.among(records, self.rows.hashes())
+        reason = "they repeat earlier rows exactly; --period-column none sums them"
+        self.rows.note_left_out(reason, repeats)
+        return records.take(np.delete(np.arange(len(records.arm)), repeats))
 
     def _amounts(self, column: Column) -> Floats:
         refuse_mixed_currencies(self.rows, column, self.register.currencies)

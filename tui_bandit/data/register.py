@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from tui_bandit.core.errors import InputError
 from tui_bandit.core.limits import MAX_ARMS
 from tui_bandit.data import words
+from tui_bandit.data.repeats import Repeats
 from tui_bandit.data.segments import MAX_FOUND, TOO_MANY
 from tui_bandit.data.words import identity
 
@@ -18,6 +19,7 @@ class Register:
     periods: dict[tuple[str, ...], int] = field(default_factory=dict)
     segments: dict[str, tuple[int, str]] = field(default_factory=dict)  # numbers and names
     currencies: set[str] = field(default_factory=set)
+    repeats: Repeats = field(default_factory=Repeats)
 
     def segment(self, cell: str) -> int:
         name = "" if words.is_nameless(cell) else words.tidy(cell)

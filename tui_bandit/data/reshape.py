@@ -23,7 +23,8 @@ def retyped(sheet: Sheet) -> Sheet:
         return replace(sheet, rows=[Row(row.line, _cut(row.cells[0])) for row in sheet.rows])
     if all(map(_CUT_AT_ITS_COMMA.fullmatch, cut)) and not {"0,0", "0,1"}.issuperset(cut):
         rows = [Row(row.line, [line]) for row, line in zip(sheet.rows, lines, strict=True)]
-        return replace(sheet, rows=rows, remarks=("Its commas are taken as decimal commas.",))
+        remarks = *sheet.remarks, "Its commas are taken as decimal commas."
+        return replace(sheet, rows=rows, remarks=remarks)
     return sheet
 
 

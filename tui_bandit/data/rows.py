@@ -18,7 +18,7 @@ from tui_bandit.data import database, words
 from tui_bandit.data.numerals import marks_in, numeral
 from tui_bandit.data.sheet import Row
 from tui_bandit.data.table import Column, Table
-from tui_bandit.data.vocabulary import in_percent
+from tui_bandit.data.vocabulary import Role, in_percent
 from tui_bandit.data.words import quoted
 
 TOTALS, REMARKS = "totals are not data", "remarks are not data"
@@ -36,18 +36,19 @@ class Rows:
         person: Column | None = None,
         period: Column | None = None,
         categories: Sequence[Column] = (),
+        hashed: Sequence[Column] = (),
     ) -> None:
-        self.table, self._person = table, person
+        """`hashed` is for `hashes`, and needs that there be no `person`."""
+        self.table, self._person, self._hashed = table, person, hashed
         if table.complete:
             kind = np.arange(len(table.rows), dtype="i4")
             self._scan = database.Scan(table.rows, kind, {}, None, {})
         else:
-            wanted = _wanted(table, numbers, texts, person, period)
-            indices = [column.index for column in categories]
-            self._scan = database.scan(table.sheet, wanted._replace(categories=indices))
-        self._lines = np.array([row.line for row in self._scan.kinds])
+            wanted = _wanted(table, numbers, texts, person, period, categories, hashed)
+            self._scan = database.scan(table.sheet, wanted)
         self.remarks: list[str] = []  # for the notes
-        self._reasons: dict[str, list[int]] = {}
+        self._reasons: dict[str, list[int]] = {}  # the kinds that are left out
+        self._also_left_out: dict[str, NDArray[np.intp]] = {}  # places
         self.kinds = dict(sorted(enumerate(self._scan.kinds), key=lambda kind: kind[1].line))
         labels = [c.index for c in table.columns if c not in (*numbers, *categories)]
         header = table.header and [(c.index, c.header) for c in (*numbers, *texts) if c.header]
@@ -85,6 +86,14 @@ class Rows:
         """The distinct ones among the kinds that are kept."""
         return list(dict.fromkeys(row.cell(column.index) for row in self.kinds.values()))
 
+    def pooled(self, column: Column) -> list[str]:
+        """The column's different names, unless --where has asked for them."""
+        if (column.index, True) in self.table.filters:
+            return []
+        return list(
+            {words.identity(c): c for c in self.cells(column) if not words.is_nameless(c)}.values()
+        )
+
     def leave_out_cells(self, reason: str, column: Column, unfit: Callable[[str], bool]) -> None:
         if found := set(filter(unfit, self.cells(column))):
             self.leave_out(reason, lambda row: row.cell(column.index) in found)
@@ -100,10 +109,10 @@ class Rows:
         width, mark = self.table.width, self.table.sheet.delimiter
         for row in self.kinds.values():
             if extra := "".join(row.cells[width:]):
-                raise self.table.sheet.fault(
+                raise self._fault(
                     f"{quoted(extra)} stands beyond the table's {count(width, 'column')}. "
                     f"Remove it, or put quotes around cells that hold {mark or ','!r}.",
-                    row.line,
+                    row,
                 )
 
     def _kept(self, values: NDArray[Any]) -> NDArray[Any]:
@@ -120,8 +129,7 @@ class Rows:
             try:
                 values[kind] = value(row)
             except InputError as error:
-                self.table.refuse_shifted(row)
-                raise self.table.sheet.fault(error.problem, row.line) from None
+                raise self._fault(self.table.shift_in(row) or error.problem, row) from None
         return np.asarray(values[self._kept(self._scan.kind)])
 
     def numbers(self, column: Column, whole: bool = False) -> Floats:
@@ -168,7 +176,7 @@ class Rows:
         """Who each row is about: a name, or in a long table its hash. Nameless rows differ."""
         assert self._person
         index = self._person.index
-        if self._scan.people is None:
+        if self._scan.hashes is None:
             label = self.table.sheet.label
             return self.each(
                 lambda row: (
@@ -176,38 +184,61 @@ class Rows:
                 ),
                 "O",
             )
-        people = self._kept(self._scan.people)
+        people = self._kept(self._scan.hashes)
         nameless = np.flatnonzero(self.each(lambda row: not row.cell(index), "?"))
         people[nameless] = np.random.default_rng(len(people)).integers(
             2**64, size=len(nameless), dtype="u8"
         )
         return people
 
+    def hashes(self) -> NDArray[np.uint64]:
+        """Of each row's cells in the columns that are `hashed`."""
+        if self._scan.hashes is not None:
+            return self._kept(self._scan.hashes)
+        indices = [column.index for column in self._hashed]
+        return self.each(lambda row: hash(tuple(map(row.cell, indices))) % 2**64, "u8")
+
+    def note_left_out(self, reason: str, positions: NDArray[np.intp]) -> None:
+        """Tell of some of the kept rows that the caller has dropped."""
+        self._also_left_out[reason] = self._places()[positions]
+
+    def _places(self) -> NDArray[np.intp]:
+        return self._kept(np.arange(len(self._scan.kind)))
+
     def require(self, sound: NDArray[np.bool_], problem: Callable[[int], str]) -> None:
         """Refuse the first of the kept rows that is not `sound`."""
         if not sound.all():
-            at = int(sound.argmin())
-            place = int(self._kept(np.arange(len(self._scan.kind)))[at])
-            if self.table.complete:
-                self.table.refuse_shifted(self.table.rows[place])
-            raise self.table.sheet.fault(problem(at), self._line(place))
+            place = int(self._places()[at := int(sound.argmin())])
+            shift = self.table.complete and self.table.shift_in(self.table.rows[place])
+            raise self.table.sheet.fault(shift or problem(at), self._lines([place])[place])
 
-    def _line(self, place: int) -> int:
-        return int(self._lines[place] if self.table.complete else self._lines.min() + place)
+    def _fault(self, problem: str, kind: Row) -> InputError:
+        line = kind.line if self.table.complete else self._lines([kind.line])[kind.line]
+        return self.table.sheet.fault(problem, line)
+
+    def _lines(self, places: list[int]) -> dict[int, int]:
+        table = self.table
+        if table.complete:
+            return {place: table.rows[place].line for place in places}
+        return database.lines_of(table.sheet, table.lines_above, places, self._scan.line_breaks)
 
     def notes(self, shape: str) -> list[str]:
-        sheet = self.table.sheet
-        places = {"text above the table is not data": [row.line for row in self.table.titles]}
-        sizes = {reason: len(lines) for reason, lines in places.items()}
-        for reason, kinds in self._reasons.items():
-            rows = np.flatnonzero(np.isin(self._scan.kind, kinds, kind="table"))
-            places[reason], sizes[reason] = list(map(self._line, rows[:_LINES_SHOWN])), len(rows)
+        sheet, titles = self.table.sheet, [row.line for row in self.table.titles]
+        places = {
+            reason: np.flatnonzero(np.isin(self._scan.kind, kinds, kind="table"))
+            for reason, kinds in self._reasons.items()
+        } | self._also_left_out
+        firsts = {reason: own[:_LINES_SHOWN].tolist() for reason, own in places.items()}
+        lines = self._lines([place for own in firsts.values() for place in own])
+        left_out = {"text above the table is not data": (titles[:_LINES_SHOWN], len(titles))}
+        for reason, own in firsts.items():
+            left_out[reason] = [lines[place] for place in own], len(places[reason])
         return [
             " ".join((f"Read {sheet.label} as {shape}.", *sheet.remarks)),
             *(
                 f"Left out {count(size, 'row')} of {sheet.label} "
-                f"({_lines(places[reason][:_LINES_SHOWN], size)}): {reason}."
-                for reason, size in sizes.items()
+                f"({_listed(shown, size)}): {reason}."
+                for reason, (shown, size) in left_out.items()
                 if size
             ),
             *self.remarks,
@@ -227,6 +258,8 @@ def _wanted(
     texts: Sequence[Column],
     person: Column | None,
     period: Column | None,
+    categories: Sequence[Column],
+    hashed: Sequence[Column],
 ) -> database.Wanted:
     first, last = table.columns[0], table.columns[-1]
     kept = {first.index: "words"} if first.numeric or first.dates else {}
@@ -242,14 +275,17 @@ def _wanted(
     words_in = [*(c.index for c in texts), *range(last.index + 1, width)]
     words_in += [at for at, _ in table.filters if not (period and period.index == at)]
     # Wins and losses are few kinds, and a byte for each row instead of eight.
-    words_in += [column.index for column in numbers if column.binary and len(numbers) < 3]
+    rare = [c for c in numbers if not c.cells and c.role in (Role.OUTCOME, Role.SETBACK)]
+    words_in += [c.index for c in numbers if c in rare or (c.binary and len(numbers) < 3)]
     words_in += [column.index for column in numbers if in_percent(column.header)]
     plain = {c.index: table.decimal_mark(c) for c in numbers if c.index not in words_in}
     kept = {at: how for at, how in kept.items() if at not in plain} | dict.fromkeys(
         words_in, "text"
     )
-    skip = table.header.line if table.header else table.rows[0].line - 1
-    return database.Wanted(skip, width, kept, plain, person.index if person else None)
+    subjects, coded = (
+        [c.index for c in own] for own in ([person] if person else hashed, categories)
+    )
+    return database.Wanted(table.lines_above, width, kept, plain, subjects, coded)
 
 
 def _number(cell: str, column: Column, mark: str, whole: bool) -> float:
@@ -275,6 +311,6 @@ def _number(cell: str, column: Column, mark: str, whole: bool) -> float:
     return value / 100 if in_percent(column.header) and "%" not in cell else value
 
 
-def _lines(first: Sequence[int], total: int) -> str:
+def _listed(first: Sequence[int], total: int) -> str:
     more = [f"{total - len(first):,} more"] if total > len(first) else []
     return f"line{'s' if total > 1 else ''} {listed([*map(str, first), *more])}"

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 
-from tui_bandit.core.text import count
 from tui_bandit.data import words
 from tui_bandit.data.header import is_value
 from tui_bandit.data.numerals import numeral
@@ -11,7 +10,7 @@ from tui_bandit.data.rows import REMARKS, TOTALS, Rows, uncomputed
 from tui_bandit.data.sheet import Row
 from tui_bandit.data.table import Column
 from tui_bandit.data.vocabulary import Role
-from tui_bandit.data.words import identity, quoted
+from tui_bandit.data.words import quoted
 
 
 def select(rows: Rows, roles: Roles, worded: bool) -> None:
@@ -38,24 +37,6 @@ def select(rows: Rows, roles: Roles, worded: bool) -> None:
         rows.leave_out_blanks(needed)
     if roles.revenue and rows.table.sheet.uncomputed and "" in rows.cells(roles.revenue):
         raise uncomputed(rows.table, roles.revenue)
-    if roles.summary and roles.period and roles.trials and rows.table.complete:
-        _note_repeats(rows, roles.trials)
-
-
-def _note_repeats(rows: Rows, trials: Column) -> None:
-    """Exports that overlap count their days twice. Only small counts are alike by chance."""
-    firsts: dict[tuple[str, ...], int] = {}
-    repeats = [
-        (row.line, first)
-        for row in rows.kinds.values()
-        if (first := firsts.setdefault(tuple(row.cells), row.line)) != row.line
-        and len(row.cell(trials.index)) > 2
-    ]
-    if repeats:
-        rows.remarks.append(
-            f"It repeats {count(len(repeats), 'row')} exactly, as line {repeats[0][0]} does line "
-            f"{repeats[0][1]}. All are summed, so remove any that were pasted in twice."
-        )
 
 
 def _leave_out_remarks(rows: Rows, roles: Roles, worded: bool) -> None:
@@ -122,14 +103,8 @@ def _blank_rows_sum_the_rest(rows: Rows, roles: Roles, column: Column) -> bool:
 
 
 def _refuse_pooling(rows: Rows, roles: Roles, column: Column) -> None:
-    names = list({identity(cell): cell for cell in rows.cells(column) if cell}.values())
-    chosen = (column.index, True) in rows.table.filters or column is roles.period
-    if (
-        column.role is Role.EXPERIMENT
-        and len(names) > 1
-        and not chosen
-        and crosses(rows, roles, column)
-    ):
+    names = rows.pooled(column) if column.role is Role.EXPERIMENT else []
+    if len(names) > 1 and crosses(rows, roles, column):
         raise rows.table.sheet.fault(
             f"{column} holds {words.some_of(list(map(quoted, names)))}, which must not be "
             f"pooled. Choose one, as in --where {quoted(f'{column.header}={names[0]}')}."

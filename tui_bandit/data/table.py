@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from tui_bandit.core.errors import InputError
 from tui_bandit.data import words
@@ -92,8 +93,10 @@ class Table:
         self.sheet, self.titles = sheet, sheet.rows[:first]
         self.header = sheet.rows[first] if has_header else None
         self.rows = sheet.rows[first + has_header :]
+        self.lines_above = sheet.rows[first].line - (not has_header)
         self.complete = sheet.source is None
-        self.sample = [row for row in self.rows[:HEAD_ROWS] if not self._is_aside(row)]
+        firsts = Counter(row.cells[0] for row in self.rows[:HEAD_ROWS])
+        self.sample = [row for row in self.rows[:HEAD_ROWS] if not self._is_aside(row, firsts)]
         widths = Counter(max(row.filled) + 1 for row in self.sample)
         usual = max(widths, key=lambda width: (widths[width], width), default=1)
         self.width = (
@@ -107,11 +110,13 @@ class Table:
             self.sample = chosen
             self.columns = self._columns()
 
-    def _is_aside(self, row: Row) -> bool:
+    def _is_aside(self, row: Row, firsts: Counter[str]) -> bool:
         """Whether the row would give a false impression of the columns."""
         if self.header is None:
             return not holds_data(row) or words.is_total(row.cells[0])
         alone = len(row.filled) == 1 < len(self.header.filled)
+        # Of two columns, one may well be blank: "B," is a visitor who did not convert.
+        alone = alone and not (len(self.header.filled) == 2 and firsts[row.cells[0]] > 2)
         return alone or row.cells == self.header.cells or any(map(words.is_total, row.cells[:3]))
 
     def _columns(self) -> list[Column]:
@@ -172,17 +177,17 @@ class Table:
                     marks |= {"," if "." in cell else "." for cell in unclear}
         return marks.pop() if len(marks) == 1 else ""
 
-    def refuse_shifted(self, row: Row) -> None:
-        """Refuse a row that lacks a cell, so that numbers have slid left into a column of words."""
+    def shift_in(self, row: Row) -> str:
+        """The problem, if the row lacks a cell so that numbers have slid into a column of words."""
         last = self.columns[-1]
         if row.cell(last.index) or 2 * last.cells.total() <= len(self.sample):
-            return
+            return ""
         unshifted = quoted(f"{last.header or last.index + 1}!=")
-        for column, following in zip(self.columns, self.columns[1:], strict=False):
+        for column, following in pairwise(self.columns):
             cell = row.cell(column.index)
             if column.text and following.numeric and numeral(cell) and row.cell(following.index):
-                raise self.sheet.fault(
+                return (
                     f"this row looks shifted: {column} holds {quoted(cell)} and {last} is empty. "
-                    f"Correct it, or leave such rows out with --where {unshifted}.",
-                    row.line,
+                    f"Correct it, or leave such rows out with --where {unshifted}."
                 )
+        return ""

@@ -1,34 +1,32 @@
 """The visible sheets of an xlsx, xls or ods workbook."""
 
 import re
-import warnings
 import zipfile
 from pathlib import Path
 from typing import Any
 
 from tui_bandit.core.errors import InputError
 from tui_bandit.core.text import count, printable
+from tui_bandit.data import formatting
 from tui_bandit.data.options import MAX_UNPACKED_BYTES
 from tui_bandit.data.sheet import Sheet, first_rows
 from tui_bandit.data.words import identity, plain, quoted, some_of
 
-# Two things that Calamine does not tell, and that would pass unnoticed among the values.
-_HIDDEN_ROW = re.compile(rb'<row [^>]*hidden="(?:1|true)"')
-_UNCOMPUTED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
-_ODS_TYPE = re.compile(rb'office:value-type="(percentage|float)"')
-_ODS_VALUE = re.compile(rb'office:value="(-?\d+\.?\d*(?:[eE][-+]?\d+)?)"')
-_XLS_PERCENTAGES = (
-    "In xls, a cell shown as 4% reads as 0.04, which under a header with % is 0.04%. "
-    "If it has such cells, save it as xlsx."
-)
-_TOP_ROWS = 50
+Grid = list[list[Any]]
+_TOP_ROWS = 100
+# The parts of its archive that hold each format's cells. An xls file is no archive.
+_PARTS = {
+    "ods": r"content\.xml",
+    "xlsb": r"xl/worksheets/.*\.bin",
+    "xlsx": r"xl/worksheets/.*\.xml",
+}
 
 
 def worksheets(path: Path, label: str, wanted: str) -> list[Sheet]:
     import python_calamine as calamine
 
     try:
-        xml = _sheets_xml(path, label)
+        kind, xml = _contents(path, label)
         with path.open("rb") as file:
             book = calamine.load_workbook(file)
         names = [
@@ -38,90 +36,77 @@ def worksheets(path: Path, label: str, wanted: str) -> list[Sheet]:
             and (wanted or page.visible == calamine.SheetVisibleEnum.Visible)
         ]
         chosen = [name for name in names if not wanted or identity(name) == identity(wanted)]
-        merges = b"table:table" not in xml  # Calamine has none for ods
-        grids = [_grid(book, name, merges) for name in chosen]
+        pages = [book.get_sheet_by_name(name, load_merged_cells=kind != "ods") for name in chosen]
     except (calamine.CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(
-            f"{label}: this is an archive, or a locked or damaged workbook "
-            f"({printable(str(error))[:80]}). Save it as CSV."
-        ) from error
-    if not chosen:
+        raise _damaged(label, error) from error
+    if not pages:
         shown = some_of(list(map(quoted, names)))
         raise InputError(f"{label}: --sheet {quoted(wanted)} is none of its sheets: {shown}.")
-    hidden = len(_HIDDEN_ROW.findall(xml))
-    hiding = f"It hides {count(hidden, 'row')}, and they count; --where leaves rows out."
-    sheets = []
-    for name, grid in zip(chosen, grids, strict=True):
-        title = f"{label}, sheet {quoted(name)}" if len(names) > 1 else label
-        remarks = [hiding] if hidden else []
-        if _speaks_of_percent(grid):
-            if b"<worksheet" in xml:
-                _show_xlsx_percentages(grid, path, name)
-            elif xml:
-                _show_ods_percentages(grid, xml)
-            else:
-                remarks.append(_XLS_PERCENTAGES)
-        rows, _ = first_rows(title, (list(map(_text, row)) for row in grid), whole=True)
-        facts: Any = {"remarks": tuple(remarks), "uncomputed": bool(_UNCOMPUTED.search(xml))}
-        sheets.append(Sheet(title, rows, name=name, **facts))
-    return sheets
+    titles = [f"{label}, sheet {quoted(name)}" if len(names) > 1 else label for name in chosen]
+    return [_sheet(title, page, path, kind, xml) for title, page in zip(titles, pages, strict=True)]
 
 
-def _sheets_xml(path: Path, label: str) -> bytes:
+def _damaged(label: str, error: Exception) -> InputError:
+    return InputError(
+        f"{label}: this is an archive, or a locked or damaged workbook "
+        f"({printable(str(error))[:80]}). Save it as CSV."
+    )
+
+
+def _sheet(label: str, page: Any, path: Path, kind: str, xml: bytes) -> Sheet:
+    grid: Grid = page.to_python(skip_empty_area=False)
+    if (percent := _speaks_of_percent(grid)) and kind == "xlsb":
+        raise InputError(
+            f"{label}: under a header with %, a cell's format tells 4% from 0.04%, and formats "
+            "cannot be read from xlsb. Save it as xlsx."
+        )
+    try:
+        if kind == "ods":
+            shown = formatting.of_ods(page.name, xml, len(grid), max(map(len, grid), default=0))
+        elif kind == "xls":
+            shown = formatting.of_xls(path, page.name)
+        else:
+            shown = formatting.of_xlsx(path, page.name, xml, percent)
+    except Exception as error:  # these libraries have no one error for a damaged file
+        raise _damaged(label, error) from error
+    _fill_merged(grid, shown.merged if kind == "ods" else page.merged_cell_ranges)
+    for y, x in shown.percentages if percent else ():
+        if y < len(grid) and x < len(grid[y]) and type(grid[y][x]) in (float, int):
+            grid[y][x] = f"{100 * grid[y][x]:.15g}%"
+    rows, _ = first_rows(label, (list(map(_text, row)) for row in grid), whole=True)
+    hiding = f"The workbook hides {count(shown.hidden_rows, 'row')}, and hidden rows count."
+    remarks = (hiding, "--where leaves rows out.") if shown.hidden_rows else ()
+    return Sheet(label, rows, name=page.name, remarks=remarks, uncomputed=shown.uncomputed)
+
+
+def _contents(path: Path, label: str) -> tuple[str, bytes]:
+    """The workbook's format, and the source of all its sheets."""
     if not zipfile.is_zipfile(path):
-        return b""
+        return "xls", b""
     with zipfile.ZipFile(path) as archive:
         if (size := sum(member.file_size for member in archive.infolist())) > MAX_UNPACKED_BYTES:
             raise InputError(
                 f"{label}: it unpacks to {size:,} bytes, over the limit of "
                 f"{MAX_UNPACKED_BYTES // 10**6} MB for a workbook. Save it as CSV."
             )
-        parts = [n for n in archive.namelist() if n.startswith(("xl/worksheets/", "content.xml"))]
-        return b"".join(map(archive.read, parts))
+        for kind, pattern in _PARTS.items():
+            if parts := [name for name in archive.namelist() if re.fullmatch(pattern, name)]:
+                return kind, b"".join(map(archive.read, parts))
+    return "xlsx", b""
 
 
-def _grid(book: Any, name: str, merges: bool) -> list[list[Any]]:
-    """A sheet's values. A name that is merged down several rows belongs to each of them."""
-    page = book.get_sheet_by_name(name, load_merged_cells=merges)
-    grid: list[list[Any]] = page.to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in page.merged_cell_ranges if merges else ():
+def _fill_merged(grid: Grid, merged: list[tuple[formatting.Place, formatting.Place]]) -> None:
+    """A name that is merged down several rows belongs to each of them."""
+    for (top, left), (bottom, _) in merged:
         for row in grid[top + 1 : bottom + 1]:
             if left < len(row) and not isinstance(grid[top][left], float | int):
                 row[left] = grid[top][left]
-    return grid
 
 
-def _speaks_of_percent(grid: list[list[Any]]) -> bool:
+def _speaks_of_percent(grid: Grid) -> bool:
     """Under "rate (%)", only the cell's format tells whether 0.042 is 4.2% or 0.042%."""
     words = " ".join(plain(cell) for row in grid[:_TOP_ROWS] for cell in row if type(cell) is str)
     return bool(re.search(r"\b(percent|pct)\b", words))
-
-
-def _show_ods_percentages(grid: list[list[Any]], xml: bytes) -> None:
-    """Cells are known by their values, which spares counting rows and columns that repeat."""
-    values: dict[bytes, set[float]] = {b"percentage": set(), b"float": set()}
-    for tag in re.findall(rb"<table:table-cell [^>]*>", xml):
-        kind, value = _ODS_TYPE.search(tag), _ODS_VALUE.search(tag)
-        if kind and value:
-            values[kind[1]].add(float(value[1]))
-    shown = values[b"percentage"] - values[b"float"]
-    for row in grid:
-        row[:] = [_percent(c) if isinstance(c, float) and c in shown else c for c in row]
-
-
-def _percent(share: float) -> str:
-    return f"{100 * share:.15g}%"
-
-
-def _show_xlsx_percentages(grid: list[list[Any]], path: Path, name: str) -> None:
-    import openpyxl
-
-    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-        page = openpyxl.load_workbook(file, read_only=True, data_only=True)[name]
-        for row, cells in zip(grid, page.iter_rows(min_row=1, min_col=1), strict=False):
-            for index, cell in enumerate(cells[: len(row)]):
-                if isinstance(row[index], float) and "%" in (cell.number_format or ""):
-                    row[index] = _percent(row[index])
 
 
 def _text(value: object) -> str:

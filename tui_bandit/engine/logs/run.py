@@ -77,7 +77,9 @@ class LoggedRun(Run):
                 return
         self.ran_out = True
         if self.watched:
-            raise PolicyError("The log has run out of rows for an agent; it needs fewer steps.")
+            raise PolicyError(
+                "An agent has reached the end of the log; its replay needs fewer steps."
+            )
 
     def ask(self, learner: int, row: int) -> None:
         self.visitors.row = row

@@ -75,7 +75,7 @@ class ReplayRunner:
             if compiling and size <= _SMALL and not any(stepper.own for stepper in waiting):
                 break
             if compiling and not told:
-                self._note("Compiling these agents for logs; next time they start at once.")
+                self._note("Compiling these agents for replays; next time they start at once.")
                 told = True
             self._stop.check()
             progress(0)

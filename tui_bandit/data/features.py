@@ -8,9 +8,9 @@ import numpy as np
 from tui_bandit.core.limits import MAX_FEATURES
 from tui_bandit.core.parts import Floats
 from tui_bandit.data import words
-from tui_bandit.data.database import Categories
 from tui_bandit.data.options import MAX_NUMBERS
 from tui_bandit.data.rows import Rows
+from tui_bandit.data.scan import Categories
 from tui_bandit.data.table import Column, Table
 from tui_bandit.data.vocabulary import Role
 

@@ -15,7 +15,6 @@ from tui_bandit.core.parts import Floats
 from tui_bandit.core.text import exact, listed, percent
 from tui_bandit.data import words
 from tui_bandit.data.currencies import currency_columns, refuse_mixed_currencies
-from tui_bandit.data.database import Categories
 from tui_bandit.data.features import FeatureColumns, Features
 from tui_bandit.data.log_roles import log_roles
 from tui_bandit.data.numerals import numeral
@@ -25,6 +24,7 @@ from tui_bandit.data.reading import File, find_file, only_table
 from tui_bandit.data.register import Register
 from tui_bandit.data.roles import Roles
 from tui_bandit.data.rows import Rows
+from tui_bandit.data.scan import Categories
 from tui_bandit.data.selection import select
 from tui_bandit.data.table import Column, Table
 from tui_bandit.data.vocabulary import MONEY, goal_of

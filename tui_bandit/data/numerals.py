@@ -14,6 +14,7 @@ _NUMERAL = re.compile(
     rf" ?(?:(?P<percent>%)|{_CURRENCY})?(?P<end>[-)]?)",
     re.ASCII,
 )
+_BARE = re.compile(r"[0-9]{1,15}(\.([0-9]{1,2}|[0-9]{4,20}))?")
 _GROUPS = r"\d*|[1-9]\d{{0,2}}(?:(?:{0}\d{{3}})+|(?:{0}\d\d)+{0}\d{{3}})"  # lakhs too
 _WITH_DECIMAL_MARK = {
     ".": re.compile(rf"({_GROUPS.format('[, ]')})(?:\.(\d*))?"),
@@ -45,6 +46,8 @@ class Numeral(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def numeral(cell: str) -> Numeral | None:
+    if _BARE.fullmatch(cell):  # most are, and this is ten times as quick
+        return Numeral(float(cell), None if "." in cell else float(cell))
     found = _NUMERAL.fullmatch(" ".join(unicodedata.normalize("NFKC", cell).split()))
     if not found or (found["sign"] == "(") != (found["end"] == ")"):
         return None

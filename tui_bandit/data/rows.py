@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from tui_bandit.core.errors import InputError
 from tui_bandit.core.parts import HUGE, Floats
 from tui_bandit.core.text import count, exact, listed
-from tui_bandit.data import database, words
+from tui_bandit.data import scan, words
 from tui_bandit.data.numerals import marks_in, numeral
 from tui_bandit.data.sheet import Row
 from tui_bandit.data.table import Column, Table
@@ -42,10 +42,10 @@ class Rows:
         self.table, self._person, self._hashed = table, person, hashed
         if table.complete:
             kind = np.arange(len(table.rows), dtype="i4")
-            self._scan = database.Scan(table.rows, kind, {}, None, {})
+            self._scan = scan.Scan(table.rows, kind, {}, None, {})
         else:
             wanted = _wanted(table, numbers, texts, person, period, categories, hashed)
-            self._scan = database.scan(table.sheet, wanted)
+            self._scan = scan.scan(table.sheet, wanted)
         self.remarks: list[str] = []  # for the notes
         self._reasons: dict[str, list[int]] = {}  # the kinds that are left out
         self._also_left_out: dict[str, NDArray[np.intp]] = {}  # places
@@ -156,7 +156,7 @@ class Rows:
             )
         return values
 
-    def categories(self, column: Column) -> database.Categories:
+    def categories(self, column: Column) -> scan.Categories:
         """In alphabetical order, with all spellings of a name as one, and any blank as ""."""
         if found := self._scan.categories.get(column.index):
             cells, codes = found.names, self._kept(found.codes)
@@ -170,7 +170,7 @@ class Rows:
         names = dict(sorted({words.identity(c): c for size, c in commonest if size}.items()))
         places = {key: place for place, key in enumerate(names)}
         merged = np.array([places.get(words.identity(cell), 0) for cell in cells], "i4")
-        return database.Categories(list(names.values()), merged[codes])
+        return scan.Categories(list(names.values()), merged[codes])
 
     def people(self) -> NDArray[Any]:
         """Who each row is about: a name, or in a long table its hash. Nameless rows differ."""
@@ -220,7 +220,7 @@ class Rows:
         table = self.table
         if table.complete:
             return {place: table.rows[place].line for place in places}
-        return database.lines_of(table.sheet, table.lines_above, places, self._scan.line_breaks)
+        return scan.lines_of(table.sheet, table.lines_above, places, self._scan.line_breaks)
 
     def notes(self, shape: str) -> list[str]:
         sheet, titles = self.table.sheet, [row.line for row in self.table.titles]
@@ -260,7 +260,7 @@ def _wanted(
     period: Column | None,
     categories: Sequence[Column],
     hashed: Sequence[Column],
-) -> database.Wanted:
+) -> scan.Wanted:
     first, last = table.columns[0], table.columns[-1]
     kept = {first.index: "words"} if first.numeric or first.dates else {}
     if person:
@@ -285,7 +285,7 @@ def _wanted(
     subjects, coded = (
         [c.index for c in own] for own in ([person] if person else hashed, categories)
     )
-    return database.Wanted(table.lines_above, width, kept, plain, subjects, coded)
+    return scan.Wanted(table.lines_above, width, kept, plain, subjects, coded)
 
 
 def _number(cell: str, column: Column, mark: str, whole: bool) -> float:

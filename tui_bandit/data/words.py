@@ -79,6 +79,7 @@ def is_nameless(cell: str) -> bool:
     return is_blank(cell) and cell.lower() != "none"
 
 
+@lru_cache(maxsize=4096)
 def answer(cell: str) -> bool | None:
     """Yes, no, or None for any other cell."""
     return None if cell[:1].isdigit() else _ANSWERS.get(plain(cell))
@@ -99,6 +100,7 @@ def day_of(cell: str) -> str:
     return identity(re.sub(r"[ T,]*\d\d?:\d\d.*|(?<=^\d{5})[.,]\d+$", "", cell))
 
 
+@lru_cache(maxsize=4096)
 def is_total(cell: str) -> bool:
     return not cell[:1].isdigit() and bool(_TOTALS.fullmatch(plain(cell)))
 

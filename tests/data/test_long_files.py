@@ -28,9 +28,11 @@ def test_a_late_first_conversion_in_a_column_that_only_says_yes(read):
     assert (evidence.trials, evidence.successes) == ((PAIRS + 1, PAIRS + 2), (1, 2))
 
 
-def test_a_long_summarys_totals_are_left_out(read):
-    rows = "phone,A,10,1\nphone,B,10,2\ntv,A,10,1\ntv,B,10,2\nAll,A,20,2\nAll,B,20,4\n"
-    assert read("device,variant,visitors,orders\n" + rows * 900).trials == (18_000, 18_000)
+@pytest.mark.parametrize("towns", [2, 500])
+def test_a_long_summarys_totals_are_left_out(read, towns):
+    rows = "".join(f"town {n % towns},A,10,1\ntown {n % towns},B,10,2\n" for n in range(PAIRS))
+    totals = "All,A,26000,2600\n(all),B,26000,5200\n"
+    assert read("town,variant,visitors,orders\n" + rows + totals).trials == (26_000, 26_000)
 
 
 def test_a_replay_sees_people_who_come_back_late(write):

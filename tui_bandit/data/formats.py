@@ -65,8 +65,10 @@ def _text_sheet(path: Path, label: str, encoding: str) -> Sheet:
 
 
 def _delimiter(start: str) -> str:
-    from clevercsv import Sniffer
-
     lines = [line for line in start[:_BLOCK].splitlines() if line.strip()][:60]
-    dialect = Sniffer().sniff("\n".join(lines), delimiters=list(",;\t|"))
+    if not re.search(r"[;\t|]", sample := "\n".join(lines)):
+        return ","
+    from clevercsv import Sniffer  # which takes a tenth of a second
+
+    dialect = Sniffer().sniff(sample, delimiters=list(",;\t|"))
     return getattr(dialect, "delimiter", "") or ","

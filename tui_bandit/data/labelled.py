@@ -6,6 +6,7 @@ from tui_bandit.core.limits import MAX_ARMS
 from tui_bandit.core.text import count
 from tui_bandit.data import words
 from tui_bandit.data.features import FeatureColumns
+from tui_bandit.data.needs import Needs
 from tui_bandit.data.numerals import numeral
 from tui_bandit.data.rows import Rows
 from tui_bandit.data.table import Column, Table
@@ -16,7 +17,7 @@ def read_labelled(table: Table, name: str) -> Evidence:
     label = table.column(name, "--label-column")
     _refuse_measurements(table, label)
     columns = FeatureColumns(table, [column for column in table.columns if column is not label])
-    rows = Rows(table, columns.numbers, [label], categories=columns.categories)
+    rows = Rows(table, Needs(columns.numbers, [label], categories=columns.categories))
     rows.leave_out_cells(f"{label} is blank", label, words.is_nameless)
     rows.check_widths()
     names, labels = rows.categories(label)

@@ -13,6 +13,7 @@ from tui_bandit.core.parts import Floats
 from tui_bandit.core.text import count
 from tui_bandit.data import words
 from tui_bandit.data.header import holds_data
+from tui_bandit.data.needs import Needs
 from tui_bandit.data.options import MAX_NUMBERS
 from tui_bandit.data.roles import RoleFinder
 from tui_bandit.data.rows import REMARKS, TOTALS, Rows
@@ -86,7 +87,7 @@ def _doubt(table: Table, arms: list[Column]) -> str:
 
 
 def _data_rows(table: Table, numbers: list[Column], texts: list[Column]) -> Rows:
-    rows = Rows(table, numbers, texts)
+    rows = Rows(table, Needs(numbers, texts))
     full = len(table.columns) > 1
     rows.leave_out(REMARKS, lambda row: not holds_data(row) and (full or " " in row.cells[0]))
     rows.leave_out(TOTALS, lambda row: words.is_overall(row.cells[0]))

@@ -17,6 +17,7 @@ from tui_bandit.data import words
 from tui_bandit.data.currencies import currency_columns, refuse_mixed_currencies
 from tui_bandit.data.features import FeatureColumns, Features
 from tui_bandit.data.log_roles import log_roles
+from tui_bandit.data.needs import Needs
 from tui_bandit.data.numerals import numeral
 from tui_bandit.data.options import Frame, LogOptions, Options
 from tui_bandit.data.outcomes import outcomes_in
@@ -81,13 +82,13 @@ class _LogReader:
         texts = [roles.arm, roles.reward] if self.worded else [roles.arm]
         numbers = [roles.reward, roles.propensity, *self.features.numbers]
         categories = [roles.segment, *self.features.categories, *self.few_valued]
-        self.rows = Rows(
-            table,
+        needs = Needs(
             [column for column in numbers if column and column not in texts],
             [*texts, *roles.experiments, *currency_columns(table)],
             roles.person,
             categories=list(dict.fromkeys(filter(None, categories))),
         )
+        self.rows = Rows(table, needs)
 
     def read(self) -> PullLog:
         rows, roles, register = self.rows, self.roles, Register()

@@ -13,6 +13,7 @@ from tui_bandit.core.parts import Floats
 from tui_bandit.core.text import exact
 from tui_bandit.data import words
 from tui_bandit.data.currencies import currency_columns, refuse_mixed_currencies
+from tui_bandit.data.needs import Needs
 from tui_bandit.data.options import NO_COLUMN, Options
 from tui_bandit.data.outcomes import outcomes_in
 from tui_bandit.data.register import Register
@@ -40,7 +41,7 @@ class RecordReader:
         outcome = roles.outcome
         self.worded = bool(outcome and (outcome.text or options.success))
         self.events = self.worded and roles.person is not None
-        texts = [c for c in (roles.arm, roles.price, roles.segment, *roles.labels) if c]
+        texts = [c for c in (roles.arm, roles.price, roles.segment) if c]
         if roles.segment:
             refuse_identifiers(table, roles.segment, roles.summary)
         texts += [outcome] if outcome and self.worded else []
@@ -51,7 +52,9 @@ class RecordReader:
         self.subject = (
             [roles.period, *others] if roles.summary and roles.period and not roles.person else []
         )
-        self.rows = Rows(table, numbers, texts, roles.person, roles.period, hashed=self.subject)
+        self.rows = Rows(
+            table, Needs(numbers, texts, roles.person, roles.period, (), roles.labels, self.subject)
+        )
         self.prices: dict[int, float] = {}
         self.title = outcome or roles.mean or roles.revenue
         self.judged_by = self.title.header if self.title else ""

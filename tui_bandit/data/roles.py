@@ -20,7 +20,6 @@ from tui_bandit.data.vocabulary import (
 )
 
 _LABELS = (Role.LABEL, Role.EXPERIMENT, Role.PRICE)
-_MAX_LABELS = 300
 _COUNTS_OF_PEOPLE = "n count frequency total users visitors participants"
 
 
@@ -129,13 +128,9 @@ class RoleFinder:
             column
             for column in self.free
             if (column.role is Role.EXPERIMENT and (column.text or column.whole))
-            or (column.text and roles.summary and not person and self._few_valued(column))
+            or (column.text and roles.summary and not person)
         ]
         return replace(roles, labels=tuple(labels))
-
-    def _few_valued(self, column: Column) -> bool:
-        """Whether its cells can be looked at one by one."""
-        return self.table.complete or column.distinct <= _MAX_LABELS
 
     def _person(self, alone: bool) -> Column | None:
         others = [

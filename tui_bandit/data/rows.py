@@ -15,10 +15,11 @@ from tui_bandit.core.errors import InputError
 from tui_bandit.core.parts import HUGE, Floats
 from tui_bandit.core.text import count, exact, listed
 from tui_bandit.data import scan, words
+from tui_bandit.data.needs import Needs, wanted_of
 from tui_bandit.data.numerals import marks_in, numeral
 from tui_bandit.data.sheet import Row
 from tui_bandit.data.table import Column, Table
-from tui_bandit.data.vocabulary import Role, in_percent
+from tui_bandit.data.vocabulary import in_percent
 from tui_bandit.data.words import quoted
 
 TOTALS, REMARKS = "totals are not data", "remarks are not data"
@@ -28,24 +29,14 @@ _LINES_SHOWN = 5
 class Rows:
     """First say what to leave out, then ask for columns."""
 
-    def __init__(
-        self,
-        table: Table,
-        numbers: Sequence[Column],
-        texts: Sequence[Column] = (),
-        person: Column | None = None,
-        period: Column | None = None,
-        categories: Sequence[Column] = (),
-        hashed: Sequence[Column] = (),
-    ) -> None:
-        """`hashed` is for `hashes`, and needs that there be no `person`."""
-        self.table, self._person, self._hashed = table, person, hashed
+    def __init__(self, table: Table, needs: Needs) -> None:
+        self.table, self._needs = table, needs
+        numbers, texts, categories = needs.numbers, needs.texts, needs.categories
         if table.complete:
             kind = np.arange(len(table.rows), dtype="i4")
             self._scan = scan.Scan(table.rows, kind, {}, None, {})
         else:
-            wanted = _wanted(table, numbers, texts, person, period, categories, hashed)
-            self._scan = scan.scan(table.sheet, wanted)
+            self._scan = scan.scan(table.sheet, wanted_of(table, needs))
         self.remarks: list[str] = []  # for the notes
         self._reasons: dict[str, list[int]] = {}  # the kinds that are left out
         self._also_left_out: dict[str, NDArray[np.intp]] = {}  # places
@@ -174,8 +165,8 @@ class Rows:
 
     def people(self) -> NDArray[Any]:
         """Who each row is about: a name, or in a long table its hash. Nameless rows differ."""
-        assert self._person
-        index = self._person.index
+        assert self._needs.person
+        index = self._needs.person.index
         if self._scan.hashes is None:
             label = self.table.sheet.label
             return self.each(
@@ -195,7 +186,7 @@ class Rows:
         """Of each row's cells in the columns that are `hashed`."""
         if self._scan.hashes is not None:
             return self._kept(self._scan.hashes)
-        indices = [column.index for column in self._hashed]
+        indices = [column.index for column in self._needs.hashed]
         return self.each(lambda row: hash(tuple(map(row.cell, indices))) % 2**64, "u8")
 
     def note_left_out(self, reason: str, positions: NDArray[np.intp]) -> None:
@@ -250,42 +241,6 @@ def uncomputed(table: Table, column: Column) -> InputError:
         f"{column} has blanks, and the workbook has formulas with no saved values. "
         "Open it in a spreadsheet program and save it again."
     )
-
-
-def _wanted(
-    table: Table,
-    numbers: Sequence[Column],
-    texts: Sequence[Column],
-    person: Column | None,
-    period: Column | None,
-    categories: Sequence[Column],
-    hashed: Sequence[Column],
-) -> scan.Wanted:
-    first, last = table.columns[0], table.columns[-1]
-    kept = {first.index: "words"} if first.numeric or first.dates else {}
-    if person:
-        kept[person.index] = "person"
-    if period:
-        timed = "epoch" if period.epochs else "serial" if period.numeric else "date"
-        kept[period.index] = timed
-    width = (
-        max(len(row.cells) for row in table.sample or table.rows) if not table.sheet.typed else 0
-    )
-    width = width and max(width, table.width + 1)
-    words_in = [*(c.index for c in texts), *range(last.index + 1, width)]
-    words_in += [at for at, _ in table.filters if not (period and period.index == at)]
-    # Wins and losses are few kinds, and a byte for each row instead of eight.
-    rare = [c for c in numbers if not c.cells and c.role in (Role.OUTCOME, Role.SETBACK)]
-    words_in += [c.index for c in numbers if c in rare or (c.binary and len(numbers) < 3)]
-    words_in += [column.index for column in numbers if in_percent(column.header)]
-    plain = {c.index: table.decimal_mark(c) for c in numbers if c.index not in words_in}
-    kept = {at: how for at, how in kept.items() if at not in plain} | dict.fromkeys(
-        words_in, "text"
-    )
-    subjects, coded = (
-        [c.index for c in own] for own in ([person] if person else hashed, categories)
-    )
-    return scan.Wanted(table.lines_above, width, kept, plain, subjects, coded)
 
 
 def _number(cell: str, column: Column, mark: str, whole: bool) -> float:

@@ -20,7 +20,7 @@ from tui_bandit.core.parts import Floats
 from tui_bandit.data.database import as_text, decoding, opened
 from tui_bandit.data.options import MAX_NUMBERS, MAX_ROWS
 from tui_bandit.data.sheet import Row, Sheet, Source, records
-from tui_bandit.data.words import MISSING
+from tui_bandit.data.words import ANY_TOTAL, MISSING
 
 _BLANK_IDS = {form(word) for word in MISSING for form in (str, str.upper, str.title)} | {"NaN"}
 # What a kind keeps of a cell `x`. A 0 stands for any plain number or any identifier.
@@ -30,6 +30,7 @@ KEEP = {
         ", ".join(f"'{word}'" for word in sorted(_BLANK_IDS))
     ),
     "words": "case when x < ':' then '0' else x end",
+    "totals": f"case when regexp_full_match(x, '{ANY_TOTAL}') then x when x <> '' then '*' end",
     "date": "case when instr(x, ':') > 8 then left(x, instr(x, ':') - 3) else x end",
     "epoch": "left(x, 7) || '000'",
     "serial": "split_part(x, '.', 1)",

@@ -26,6 +26,7 @@ _OVERALL = re.compile(
     r"all( (variants|groups|arms|users|visitors))?|overall|combined|alle"
     r"|average|mean|avg|mittelwert|moyenne"
 )
+ANY_TOTAL = rf"(?i)\W*({_TOTALS.pattern}|{_OVERALL.pattern})\W*"
 _DATE = re.compile(
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2}(\d\d)?(?!\d)|\d\d?:\d\d|\d{4}-w?\d\d$"
     r"|(\d\d?[-. ]+)?(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?"

@@ -25,7 +25,7 @@ import sys
 from tui_bandit.cli.main import console
 from tui_bandit.ui.terminal import wire
 from tui_bandit.ui.widgets import animated, painted, run_layout
-paint, draw = painted.Painted.paint, run_layout.RunLayout.paint
+paint, draw = painted.Painted.paint, run_layout.RunLayout.paint_run
 def afresh(self, *what):
     self._picture = type(self._picture)(self.view)
     for name, module in list(sys.modules.items()):
@@ -33,7 +33,7 @@ def afresh(self, *what):
             for one in vars(module).values():
                 getattr(one, "cache_clear", list)()
     draw(self, *what)
-run_layout.RunLayout.paint = afresh
+run_layout.RunLayout.paint_run = afresh
 painted.Painted.paint = lambda self, new: (paint(self, []), paint(self, new))
 del animated.Animated._repaint, animated.Animated.render_lines
 wire.Mirror.reduce = lambda self, data: data

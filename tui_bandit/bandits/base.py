@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
 from tui_bandit.core.parts import HUGE, Floats, Part
-from tui_bandit.inference.pull_log import PullLog
+
+if TYPE_CHECKING:
+    from tui_bandit.inference.pull_log import PullLog
 
 
 class Forecast(NamedTuple):
@@ -39,7 +41,7 @@ class Arms(NamedTuple):
     table: Floats | None = None
     visitors_means: Sequence[float] = ()  # every mean that some visitor has, where those are known
     shortfalls: Floats | None = None  # of the arms that a table ends with clearly behind
-    log: PullLog | None = None
+    log: "PullLog | None" = None
 
     @property
     def all_means(self) -> list[float]:

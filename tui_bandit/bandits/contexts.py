@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
 from tui_bandit.bandits.base import Bandit
 from tui_bandit.core.parts import Floats, Part, shared
-from tui_bandit.inference.evidence import LabelledRows
 from tui_bandit.numerics.matrices import times
+
+if TYPE_CHECKING:
+    from tui_bandit.inference.evidence import LabelledRows
 
 _EXAMPLES = 32
 _ROUNDS = 4
@@ -105,7 +107,7 @@ class RowVisitors(Visitors):
 
     differ = True
 
-    def __init__(self, rows: LabelledRows) -> None:
+    def __init__(self, rows: "LabelledRows") -> None:
         super().__init__(len(rows.names))
         self.features, self.labels = shared(rows.features), shared(rows.labels)
         self.shares = shared(np.bincount(rows.labels) / len(rows.labels))

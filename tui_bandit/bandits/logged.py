@@ -1,11 +1,15 @@
 """The bandit and the visitors of a log. Only the logged arm's reward is known for each row."""
 
+from typing import TYPE_CHECKING
+
 from numpy.random import Generator
 
 from tui_bandit.bandits.base import Arms, Bandit
 from tui_bandit.bandits.contexts import Visitors
 from tui_bandit.bandits.measured import Given
-from tui_bandit.inference.pull_log import PullLog
+
+if TYPE_CHECKING:
+    from tui_bandit.inference.pull_log import PullLog
 
 
 class Logged(Given):
@@ -27,7 +31,7 @@ class LoggedVisitors(Visitors):
 
     differ = True
 
-    def __init__(self, log: PullLog) -> None:
+    def __init__(self, log: "PullLog") -> None:
         super().__init__(len(log.feature_names or log.segment_names))
         self.segments = len(log.segment_names)
         self.row_segments, self.features = log.segments, log.features

@@ -1,7 +1,6 @@
 """The charts of what one agent did with each arm."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
@@ -72,7 +71,7 @@ def estimates(samples: Samples, view: View) -> AnyChart:
 
 def share(samples: Samples, view: View) -> Chart:
     scenario, agent = samples.scenario, view.agents[0]
-    view = replace(view, log=True)
+    view = view._replace(log=True)
     steps, arms = view.reached(), _arms_of_note(samples, view, _MAX_SHARES)
     counts = [samples.counts(agent, step) for step in steps.tolist()]
     shares = np.reshape(counts, (len(steps), scenario.arms, 2)).sum(axis=2) / steps[:, None]

@@ -1,8 +1,7 @@
 """Axes with round ends and round ticks."""
 
 import math
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,8 +14,7 @@ Unit = Literal["number", "whole", "percent"]
 Tick = tuple[float, str]
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(NamedTuple):
     low: float
     high: float
     label: str

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -35,7 +34,7 @@ def beliefs(samples: Samples, view: View) -> Beliefs:
             return picture.chances(moment)
         case "epsilon":
             roll = _roll(moment) if moment.epsilon else None
-            return replace(picture.estimates(moment.estimates, moment.tried), roll=roll)
+            return picture.estimates(moment.estimates, moment.tried)._replace(roll=roll)
     if moment.scores.any() and not np.array_equal(moment.scores, moment.estimates):
         return picture.scores(moment)
     return picture.estimates(moment.estimates, moment.tried)
@@ -116,7 +115,7 @@ class _Picture:
 
         axis = self._rewards(0, moment.estimates, moment.scores)
         chart = self._chart(axis, BeliefKey(bar="mean", span="bonus"), parts)
-        return replace(chart, top=float(moment.scores.max()))
+        return chart._replace(top=float(moment.scores.max()))
 
     def chances(self, moment: Explanation) -> Beliefs:
         def parts(row: ArmBelief, arm: int) -> ArmBelief:
@@ -139,7 +138,7 @@ class _Picture:
         axis = (
             self._rewards(0, moment.scores) if rewards else covering("", 0, moment.scores, parts=4)
         )
-        axis = replace(axis, label=moment.score_name)
+        axis = axis._replace(label=moment.score_name)
         return self._chart(axis, BeliefKey(bar=moment.score_name), parts, rewards)
 
     def own(self, moment: Explanation, name: str, low: Floats, high: Floats) -> Beliefs:
@@ -164,7 +163,7 @@ class _Picture:
         axis = covering(mean_noun(self.scenario), truth, *values, unit=unit, parts=4)
         win = max(self.scenario.payouts, default=1)
         if self.scenario.wins and axis.low >= 0 and 0.3 * win < axis.high - axis.low:
-            return replace(axis, low=0, high=max(win, axis.high))
+            return axis._replace(low=0, high=max(win, axis.high))
         return axis
 
     def _chart(

@@ -1,8 +1,6 @@
 """Charts as data. Each is described once, then drawn in a terminal or into a file."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -15,8 +13,7 @@ from tui_bandit.core.parts import Floats
 Kind = Literal["band", "rules", "guide", "specks", "ghost", "bars", "dots", "line", "marks"]
 
 
-@dataclass(frozen=True)
-class Series:
+class Series(NamedTuple):
     kind: Kind
     x: ArrayLike
     y: ArrayLike  # ignored by rules, which stand upright
@@ -31,8 +28,7 @@ class Series:
         return ": ".join(filter(None, (self.label, self.reading)))
 
 
-@dataclass(frozen=True)
-class Chart:
+class Chart(NamedTuple):
     title: str
     x: Axis
     y: Axis
@@ -74,8 +70,7 @@ class Roll(NamedTuple):
     working: str
 
 
-@dataclass(frozen=True)
-class Beliefs:
+class Beliefs(NamedTuple):
     """What one agent held of each arm at the moment of a choice."""
 
     title: str
@@ -103,21 +98,16 @@ class Panel(NamedTuple):
     chosen: tuple[int, int] | None = None  # a row and a column
 
 
-@dataclass(frozen=True)
-class HeatMap:
+class HeatMap(NamedTuple):
     """Grids of values on one scale of colours."""
 
     title: str
     measure: str
     panels: Sequence[Panel]
+    limits: tuple[float, float]  # the least and the greatest value
     shown: Callable[[float], str]
     more_is_better: bool = False
     moment: str = ""
-
-    @cached_property
-    def limits(self) -> tuple[float, float]:
-        low = min(float(panel.values.min()) for panel in self.panels)
-        return low, max(float(panel.values.max()) for panel in self.panels)
 
     def merit(self, value: float) -> float:
         """From 0 for the worst value to 1 for the best."""
@@ -143,8 +133,7 @@ class SegmentTable(NamedTuple):
         return np.asarray(tops & ~tops.all(axis=1, keepdims=True))
 
 
-@dataclass(frozen=True)
-class SegmentMap:
+class SegmentMap(NamedTuple):
     """What agents have learned of each segment, beside the truth."""
 
     title: str

@@ -1,7 +1,6 @@
 """The charts of many runs."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -118,7 +117,7 @@ def spread_chart(standings: Standings, agents: Sequence[int], bins: int = 40) ->
     if scenario.run <= standings.runs:
         watched = record.regrets[scenario.run - 1]
         series.append(Series("marks", [watched], [y.high], "gold", f"run #{scenario.run}", "▼"))
-    return replace(chart, title=f"Final {regret_noun(scenario)}")
+    return chart._replace(title=f"Final {regret_noun(scenario)}")
 
 
 def lai_robbins(scenario: Scenario) -> float | None:

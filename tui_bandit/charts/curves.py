@@ -1,7 +1,6 @@
 """The charts of a run that have a line for each agent."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -23,7 +22,7 @@ Curve = Callable[[History, int, Ints], Floats]  # an agent's values at some step
 
 def win_rate(samples: Samples, view: View) -> Chart:
     title = f"{mean_noun(samples.scenario).capitalize()} so far"
-    return replace(_average(samples, view, title, view.window[1]), scoreboard=True)
+    return _average(samples, view, title, view.window[1])._replace(scoreboard=True)
 
 
 def recent(samples: Samples, view: View) -> Chart:

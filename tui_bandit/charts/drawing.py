@@ -2,7 +2,6 @@
 
 import io
 import warnings
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -175,7 +174,7 @@ def _beliefs(axes: Axes, chart: Beliefs) -> list[tuple[Any, str]]:
 
 def _label(series: Series) -> str:
     unnamed = series.glyph.isdigit() and not series.label
-    return replace(series, label=f"arm {series.glyph}").legend if unnamed else series.legend
+    return series._replace(label=f"arm {series.glyph}").legend if unnamed else series.legend
 
 
 def _draw(axes: Axes, series: Series) -> Any:

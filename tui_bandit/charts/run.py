@@ -1,7 +1,6 @@
 """The charts of one run, at any step of it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pkgutil import resolve_name
 
 from tui_bandit.charts.chart import AnyChart
@@ -28,8 +27,8 @@ class RunCharts:
     def build(self, name: str, view: View) -> list[AnyChart]:
         """The chart called `name`: one for all of the view's agents, or one for each."""
         builder, agents = _BUILDERS[name], list(view.agents)
-        view = replace(view, log=self._samples.scenario.log_x)
+        view = view._replace(log=self._samples.scenario.log_x)
         if self.shared(name):
             return [builder(self._samples, view)]
         turns = (agents[first:] + agents[:first] for first in range(len(agents)))
-        return [builder(self._samples, replace(view, agents=turn)) for turn in turns]
+        return [builder(self._samples, view._replace(agents=turn)) for turn in turns]

@@ -1,8 +1,8 @@
 """Reading a run at a fixed number of steps, so that a chart costs the same however long it is."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +16,7 @@ _FIRST_HORIZON = 30
 _REPLAYED_POINTS = 64
 
 
-@dataclass(frozen=True)
-class View:
+class View(NamedTuple):
     """Which part of a run a chart shows."""
 
     frame: Frame
@@ -39,7 +38,7 @@ class View:
     def complete(self) -> bool:
         return self.end == self.window[1]
 
-    @cached_property
+    @property
     def horizon(self) -> Window:
         """As much of the window as the run needs so far. It grows in round jumps."""
         first, last = self.window

@@ -118,7 +118,11 @@ def _heat_map(standings: Standings, chosen: Record | None) -> HeatMap:
         _panel(" ".join(names).strip(), records, measure, chosen)
         for names, records in groups.items()
     ]
-    return HeatMap(measure.title, measure.noun, panels, measure.shown, measure.more_is_better)
+    values = np.concatenate([panel.values.ravel() for panel in panels])
+    limits = float(values.min()), float(values.max())
+    return HeatMap(
+        measure.title, measure.noun, panels, limits, measure.shown, measure.more_is_better
+    )
 
 
 def _panel(label: str, records: Sequence[Record], measure: Measure, chosen: Record | None) -> Panel:

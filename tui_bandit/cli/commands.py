@@ -94,7 +94,8 @@ def _new(options: Namespace, output: Output) -> None:
 
 
 def _open(options: Namespace, output: Output, scenario: Scenario, origin: str, **how: Any) -> int:
-    from tui_bandit.ui.state.playback import Playback
+    with startup.importing():
+        from tui_bandit.ui.state.playback import Playback
 
     playback = Playback(scenario, getattr(options, "paused", False))
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):

@@ -1,7 +1,6 @@
 """Standard output for results; standard error for progress and notes."""
 
 import io
-import json
 import os
 import shutil
 import sys
@@ -54,6 +53,8 @@ class Output:
         return self.file
 
     def json(self, value: dict[str, Any]) -> None:
+        import json
+
         print(json.dumps(value, allow_nan=False), file=self.file)
 
     def note(self, text: str) -> None:

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 def trim() -> None:
     # Nothing here multiplies matrices, and OpenBLAS's threads spin as they start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Python's 700 has it search for cycles a hundred times before the first frame.
+    gc.set_threshold(30_000)
 
 
 @contextmanager

@@ -7,9 +7,8 @@ Python. The engine runs them as they are, or hands the same methods to Numba.
 import inspect
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,8 +21,7 @@ HUGE = 1e12  # no number in a scenario is larger, so that sums of squares stay f
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
-@dataclass(frozen=True)
-class Range:
+class Range(NamedTuple):
     """The values that a number may take."""
 
     low: float = -HUGE
@@ -65,8 +63,7 @@ class Range:
         return float(above) / float(below) if slash else float(text)
 
 
-@dataclass(frozen=True)
-class Parameter:
+class Parameter(NamedTuple):
     default: float | Callable[[Any], float]
     range: Range
     help: str

@@ -5,9 +5,8 @@ series follow Okabe and Ito's colour-blind-safe hues, and a shape always backs a
 """
 
 import re
-from dataclasses import dataclass
 from functools import cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from rich.color import Color
 from rich.style import Style
@@ -88,8 +87,7 @@ _STYLES |= {name: (n, n, "blue", "blue", "") for name, n in zip(HEATS, _VIRIDIS,
 _GREYS = ("text", "dim", "faint", "series2")  # on an unknown background, the terminal knows best
 
 
-@dataclass(frozen=True)
-class Palette:
+class Palette(NamedTuple):
     dark: bool = True
     colours: Literal[0, 16, 256] = 256
     paper: bool = True  # whether to paint the background, or leave the terminal's own

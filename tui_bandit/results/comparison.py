@@ -3,7 +3,6 @@
 import csv
 import io
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 from itertools import count as counting
 from itertools import repeat
@@ -119,7 +118,7 @@ class Comparison(Ranking):
             f" of {count(max(lengths), 'step')}" if len(lengths) == 1 else ""
         )
         names = chart_names(self.scenario)
-        return {name: replace(self._chart(name, window), moment=when) for name in names}
+        return {name: self._chart(name, window)._replace(moment=when) for name in names}
 
     def _chart(self, name: str, window: Window | None = None) -> AnyChart:
         if name == "study":
@@ -131,7 +130,7 @@ class Comparison(Ranking):
         else:
             chart = curve_chart(self, name, agents, window or (1, int(self.steps[-1])))
         some = f" (the best {len(agents)} of {len(rivals)})" if len(agents) < len(rivals) else ""
-        return replace(chart, title=chart.title + some)
+        return chart._replace(title=chart.title + some)
 
     def _figure_files(self, folder: str | Path, window: Window | None) -> dict[Path, bytes]:
         return figure_files(self.charts(window), folder, self.scenario.figure_format)

@@ -3,7 +3,7 @@
 import csv
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, repeat
 from itertools import count as counting
 from pathlib import Path
@@ -159,8 +159,8 @@ class RunResult:
         when = f"step {view.frame.step:,} of {self.scenario.steps:,}"
 
         def titled(name: str, agents: Sequence[int], whose: str) -> AnyChart:
-            chart = builder.build(name, replace(view, agents=agents))[0]
-            return replace(chart, title=f"{chart.title}{whose}", moment=when)
+            chart = builder.build(name, view._replace(agents=agents))[0]
+            return chart._replace(title=f"{chart.title}{whose}", moment=when)
 
         names = [name for name in CHARTS if not (CHARTS[name].secret and self.scenario.log)]
         charts = {name: titled(name, view.agents, "") for name in names if CHARTS[name].shared}

@@ -8,18 +8,21 @@ from tui_bandit.bandits.base import Arms, Bandit
 from tui_bandit.bandits.dynamics import Dynamics
 from tui_bandit.bandits.measured import Table
 from tui_bandit.bandits.probe import Probe
-from tui_bandit.bandits.rewards import Bernoulli, Gaussian, Linear
+from tui_bandit.bandits.rewards import Gaussian, Linear
 from tui_bandit.core.errors import InputError, PolicyError, about
 from tui_bandit.core.faults import attribute_errors, place_of
 from tui_bandit.core.limits import MAX_AGENTS, MAX_ARMS, MAX_QUEUED
 from tui_bandit.core.text import count, exact
-from tui_bandit.inference.decision import Decision
-from tui_bandit.inference.evidence import Evidence
 from tui_bandit.policies.base import Policy, Problem
 from tui_bandit.policies.forcing import Forcing
 from tui_bandit.policies.segmented import Segmenting
-from tui_bandit.scenario.evidence import plays_wins
+from tui_bandit.scenario.settings import DATA_OPTIONS
 from tui_bandit.scenario.specs import Spec
+
+
+def check_no_data_options(given: Mapping[str, Any]) -> None:
+    for name in filter(given.get, DATA_OPTIONS):
+        raise InputError("is about your data, so it needs --data FILE", name)
 
 
 def check_lengths(arms: int, **settings: Sequence[object]) -> None:
@@ -30,19 +33,6 @@ def check_lengths(arms: int, **settings: Sequence[object]) -> None:
             raise InputError(
                 f"{len(values):,} given for {arms:,} arms; give one for each arm", setting
             )
-
-
-def check_evidence(
-    evidence: Evidence, decision: Decision, bandit: Spec[Bandit], payouts: Sequence[float]
-) -> None:
-    wins = plays_wins(evidence, decision.lower)
-    if (evidence.sums or evidence.labelled) and bandit.kind is not (
-        Bernoulli if wins else Gaussian
-    ):
-        what = "counts of wins; use bernoulli" if wins else "amounts; use gaussian"
-        raise InputError(f"{bandit.name} cannot play {what}", "bandit")
-    if payouts and decision.lower:
-        raise InputError("they reward a conversion, and here fewer are better", "payouts")
 
 
 def check_arms(arms: Arms, bandit: Spec[Bandit], dynamics: Spec[Dynamics]) -> None:

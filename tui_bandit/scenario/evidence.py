@@ -1,21 +1,28 @@
 """From users' files to a scenario's defaults, and to the arms that its plans face."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from tui_bandit.bandits.base import Arms, Forecast
+from tui_bandit.bandits.base import Arms, Bandit, Forecast
+from tui_bandit.bandits.contexts import Segments
+from tui_bandit.bandits.rewards import Bernoulli, Gaussian
 from tui_bandit.core.errors import InputError
 from tui_bandit.core.limits import MAX_STEPS
 from tui_bandit.core.parts import Floats
 from tui_bandit.data.options import Options
-from tui_bandit.inference.decision import Decision
-from tui_bandit.inference.evidence import Evidence
+from tui_bandit.data.reading import read_files
+from tui_bandit.inference.decision import Decision, decide
+from tui_bandit.inference.evidence import Evidence, Question
 from tui_bandit.inference.posterior import Posterior
 from tui_bandit.inference.reward_table import shortfalls
+from tui_bandit.policies.base import Problem
 from tui_bandit.scenario.settings import DATA_OPTIONS
+from tui_bandit.scenario.specs import Spec
+from tui_bandit.scenario.visitors import shares
 
 # An even split alone would flatter the bandit, so the usual A/B test takes part too.
 PLANS = ("thompson", "even-split", "test-then-ship")
@@ -27,14 +34,55 @@ _ARM_PULLS = 2 * 10**9  # for each plan in a default comparison, which then take
 _MIN_RUNS, _USUAL_RUNS = 100, 2000
 
 
-def read_evidence(given: Mapping[str, Any]) -> Evidence | None:
-    if not given.get("data"):
-        for name in DATA_OPTIONS:
-            if given.get(name):
-                raise InputError("is about your data, so it needs --data FILE", name)
-        return None
-    from tui_bandit.data.reading import read_files
+class Measured:
+    """What the files in `data` show, and what that means for the rest of a scenario."""
 
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        self.evidence = _read(given)
+        self.defaults = _defaults(self.evidence, given)
+        self._given = given
+
+    @cached_property
+    def decision(self) -> Decision:
+        given = self._given.get
+        names = given("names") or self.evidence.names
+        asked = given("goal", ""), given("control", ""), given("split", ()), given("payouts", ())
+        return decide(self.evidence, Question(names, *asked))
+
+    def check(self, bandit: Spec[Bandit], payouts: Sequence[float]) -> None:
+        wins = _plays_wins(self.evidence, self.decision.lower)
+        fitting = Bernoulli if wins else Gaussian
+        if (self.evidence.sums or self.evidence.labelled) and bandit.kind is not fitting:
+            what = "counts of wins; use bernoulli" if wins else "amounts; use gaussian"
+            raise InputError(f"{bandit.name} cannot play {what}", "bandit")
+        if payouts and self.decision.lower:
+            raise InputError("they reward a conversion, and here fewer are better", "payouts")
+
+    def arms(self, arms: Arms) -> Arms:
+        return _with_evidence(arms, self.evidence, self.decision)
+
+    def problem(self, problem: Problem, forecast: Forecast, bandit: Bandit) -> Problem:
+        """With the arms that lead and, unless plans start `fresh`, their results so far."""
+        leaders = [segment.leader for segment in forecast.segments]
+        problem = problem._replace(leader=forecast.leader, segment_leaders=leaders)
+        if self._given.get("fresh"):
+            return problem
+        overall, *apart = (
+            (known.pulls, known.means * bandit.payouts / bandit.reward_unit)
+            for known in (forecast, *forecast.segments)
+        )
+        return problem._replace(head_start=overall, segment_head_starts=apart)
+
+    def segments(self, arms: Arms) -> Segments | None:
+        """As common as they are in the files, unless `mix` says otherwise."""
+        if not ((found := self.decision.serving) and arms.forecast):
+            return None
+        means = np.stack([segment.draws for segment in arms.forecast.segments], axis=1)
+        mix = self._given.get("mix") or found.mix.tolist()
+        return Segments(found.names, shares(mix, found.names), means)
+
+
+def _read(given: Mapping[str, Any]) -> Evidence:
     for clash in ("means", "arms"):
         if given.get(clash):
             raise InputError("the arms come from --data; give one or the other", clash)
@@ -51,10 +99,8 @@ def read_evidence(given: Mapping[str, Any]) -> Evidence | None:
         raise
 
 
-def defaults_from(evidence: Evidence | None, given: Mapping[str, Any]) -> dict[str, Any]:
+def _defaults(evidence: Evidence, given: Mapping[str, Any]) -> dict[str, Any]:
     """The settings that suit the data, for those that the user has not chosen."""
-    if evidence is None:
-        return {}
     arms, measure = len(evidence.names), evidence.measure
     lower = (given.get("goal") or measure.goal) == "lower"
     numbered = tuple(f"Arm {arm + 1}" for arm in range(arms))
@@ -79,7 +125,7 @@ def defaults_from(evidence: Evidence | None, given: Mapping[str, Any]) -> dict[s
         ]
         work *= 4 if apart else 1
         defaults["agents"] = (plans[0], *apart[:1], *plans[1:], *apart[1:])
-        if plays_wins(evidence, lower):
+        if _plays_wins(evidence, lower):
             defaults["payouts"] = evidence.payouts
         else:
             defaults["bandit"] = "gaussian"
@@ -102,14 +148,14 @@ def _rounded(number: int) -> int:
     return round(number, -int(math.log10(number)))
 
 
-def plays_wins(evidence: Evidence, lower: bool) -> bool:
+def _plays_wins(evidence: Evidence, lower: bool) -> bool:
     """Whether plans play for conversions, or else for amounts with normal noise."""
     return evidence.measure.conversions and not (lower and evidence.payouts)
 
 
-def with_evidence(arms: Arms, evidence: Evidence, decision: Decision) -> Arms:
+def _with_evidence(arms: Arms, evidence: Evidence, decision: Decision) -> Arms:
     """Agents seek the highest reward, so where lower is better they are paid the opposite."""
-    wins, lower = plays_wins(evidence, decision.lower), decision.lower
+    wins, lower = _plays_wins(evidence, decision.lower), decision.lower
     if evidence.table is not None:
         table = wins - evidence.table if lower else evidence.table
         return arms._replace(table=table, shortfalls=shortfalls(table))

@@ -1,17 +1,18 @@
 """From a scenario's settings to the log that it replays."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tui_bandit.bandits.logged import Logged
 from tui_bandit.core.errors import InputError, about
 from tui_bandit.core.limits import MAX_STEPS
-from tui_bandit.data.options import LogOptions, Options
-from tui_bandit.inference.pull_log import PullLog
 from tui_bandit.policies import built_in
 from tui_bandit.policies.base import Policy
 from tui_bandit.scenario import specs
 from tui_bandit.scenario.settings import LOG_OPTIONS
+
+if TYPE_CHECKING:
+    from tui_bandit.inference.pull_log import PullLog
 
 AGENTS = ("thompson", "epsilon-greedy", "random")
 _MIN_RUNS, _USUAL_RUNS, _MAX_RUNS = 8, 40, 1000
@@ -42,8 +43,9 @@ def replays_log(given: Mapping[str, Any]) -> bool:
     return bool(given["bandit"].lower() == Logged.name)
 
 
-def read_log(given: Mapping[str, Any]) -> PullLog:
+def read_log(given: Mapping[str, Any]) -> "PullLog":
     from tui_bandit.data.logs import read_pull_log
+    from tui_bandit.data.options import LogOptions, Options
 
     if len(given.get("data", ())) != 1:
         raise InputError("a replay needs one log, so that its rows have one order", "data")
@@ -67,7 +69,7 @@ def read_log(given: Mapping[str, Any]) -> PullLog:
         raise
 
 
-def defaults_for(log: PullLog) -> dict[str, Any]:
+def defaults_for(log: "PullLog") -> dict[str, Any]:
     steps = min(log.fewest_pulls, MAX_STEPS)
     return {
         "bandit": Logged.name,
@@ -80,7 +82,7 @@ def defaults_for(log: PullLog) -> dict[str, Any]:
     }
 
 
-def check_length(log: PullLog, steps: int, runs: int) -> None:
+def check_length(log: "PullLog", steps: int, runs: int) -> None:
     if steps > log.fewest_pulls:
         raise InputError(
             f"{steps:,} is more than the {log.fewest_pulls:,} pulls that the log is sure to have "

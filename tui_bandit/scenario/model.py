@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple, Self, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 
 from tui_bandit.bandits import BANDITS
 from tui_bandit.bandits.base import Arms, Bandit
@@ -24,20 +24,21 @@ from tui_bandit.bandits.rewards import Bernoulli, Linear
 from tui_bandit.core.errors import InputError, about, unknown
 from tui_bandit.core.faults import attribute_errors
 from tui_bandit.core.parts import Part
-from tui_bandit.inference.decision import Decision, decide
-from tui_bandit.inference.evidence import Evidence, LabelledRows, Question
-from tui_bandit.inference.pull_log import PullLog
 from tui_bandit.policies import built_in
 from tui_bandit.policies.base import Policy, Problem
 from tui_bandit.policies.epsilon import EpsilonGreedy
 from tui_bandit.scenario import checks, logs, specs
-from tui_bandit.scenario.evidence import defaults_from, read_evidence, with_evidence
 from tui_bandit.scenario.overlay import overlay
-from tui_bandit.scenario.problem import with_forecast
 from tui_bandit.scenario.readers import FRESH_SEED, read_change, read_segment
 from tui_bandit.scenario.settings import SETTINGS
 from tui_bandit.scenario.specs import Spec
-from tui_bandit.scenario.visitors import given_segments, measured_segments
+from tui_bandit.scenario.visitors import given_segments
+
+if TYPE_CHECKING:  # what reads and weighs data is imported only once there is some
+    from tui_bandit.inference.decision import Decision
+    from tui_bandit.inference.evidence import Evidence, LabelledRows
+    from tui_bandit.inference.pull_log import PullLog
+    from tui_bandit.scenario.evidence import Measured
 
 
 class Agent(NamedTuple):
@@ -99,6 +100,12 @@ class Scenario:
     title: str = ""
     notes: str = ""
 
+    if TYPE_CHECKING:  # not settings, so not fields
+        _given: dict[str, Any] = field(init=False)
+        _measured: Measured | None = None
+        _log: PullLog | None = None
+        _random: bool = False
+
     def __init__(self, **settings: Any) -> None:
         for name in settings:
             if name not in SETTINGS:
@@ -109,16 +116,15 @@ class Scenario:
             if value is not None
         }
         log = logs.read_log(given) if logs.replays_log(given) else None
-        evidence = None if log else read_evidence(given)
-        values = {**(logs.defaults_for(log) if log else defaults_from(evidence, given)), **given}
+        measured = None if log else _measured(given)
+        defaults = logs.defaults_for(log) if log else measured.defaults if measured else {}
+        values = defaults | given
         if values.get("means"):
             values.setdefault("arms", len(values["means"]))
         if values.get("segment"):
             values.setdefault("arms", len(read_segment(values["segment"][0])[1]))
-        vars(self).update(
-            values, _given=given, _evidence=evidence, _random=settings.get("seed") == FRESH_SEED
-        )
-        vars(self)["_log"] = log
+        random = settings.get("seed") == FRESH_SEED
+        vars(self).update(values, _given=given, _measured=measured, _log=log, _random=random)
         self._check()
 
     def _check(self) -> None:
@@ -128,8 +134,8 @@ class Scenario:
         if self.segment and self.segments:
             checks.check_lengths(self.arms, segment=self.segments.means[0, 0].tolist())
         checks.check_lengths(self.arms, **lists)
-        if self.evidence and self.decision:
-            checks.check_evidence(self.evidence, self.decision, self.bandit_spec, self.payouts)
+        if self._measured:
+            self._measured.check(self.bandit_spec, self.payouts)
         checks.check_arms(self.arm_facts, self.bandit_spec, self.dynamics_spec)
         checks.check_bandit(self.arm_facts, self.bandit_spec, self.new_bandit())
         checks.check_switches(self.new_dynamics())
@@ -146,19 +152,17 @@ class Scenario:
     @property
     def given(self) -> dict[str, Any]:
         """The settings that were given, without the defaults."""
-        return dict(vars(self)["_given"])
+        return dict(self._given)
 
     @property
-    def evidence(self) -> Evidence | None:
+    def evidence(self) -> "Evidence | None":
         """What the files in `data` hold."""
-        evidence: Evidence | None = vars(self)["_evidence"]
-        return evidence
+        return self._measured.evidence if self._measured else None
 
     @property
-    def log(self) -> PullLog | None:
+    def log(self) -> "PullLog | None":
         """The log in `data`, if that is replayed. The arms' true means are then unknown."""
-        log: PullLog | None = vars(self)["_log"]
-        return log
+        return self._log
 
     def to_end_of_log(self) -> Self:
         """With enough steps for agents to run out of rows, unless it is meant to stop early."""
@@ -174,7 +178,7 @@ class Scenario:
     @property
     def random_seed(self) -> bool:
         """Whether the seed was left to chance."""
-        return bool(vars(self)["_random"])
+        return self._random
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some settings changed. Users' files of code are read again."""
@@ -219,17 +223,12 @@ class Scenario:
         arms = Arms(self.arms, self.means, self.payouts, self.sds, changes, log=self.log)
         if self.segment and self.segments:
             arms = arms._replace(visitors_means=self.segments.means.reshape(-1).tolist())
-        if self.evidence is None or self.decision is None:
-            return arms
-        return with_evidence(arms, self.evidence, self.decision)
+        return self._measured.arms(arms) if self._measured else arms
 
-    @cached_property
-    def decision(self) -> Decision | None:
+    @property
+    def decision(self) -> "Decision | None":
         """What the data says by itself, before any plan is tried."""
-        if (evidence := self.evidence) is None:
-            return None
-        names, payouts = self.names or evidence.names, self.given.get("payouts", ())
-        return decide(evidence, Question(names, self.goal, self.control, self.split, payouts))
+        return self._measured.decision if self._measured else None
 
     def new_bandit(self) -> Bandit:
         kind = self.bandit_spec.kind
@@ -253,8 +252,9 @@ class Scenario:
         known = bandit.rewards, self.probe.reward_sd, bandit.worth, len(visitors.context)
         mix = self.segments.mix.tolist() if self.segments else ()
         problem = Problem(self.arms, self.steps, *known, segments=visitors.segments, mix=mix)
-        forecast = self.arm_facts.forecast
-        return with_forecast(problem, forecast, bandit, self.fresh) if forecast else problem
+        if self._measured and (forecast := self.arm_facts.forecast):
+            return self._measured.problem(problem, forecast, bandit)
+        return problem
 
     def new_dynamics(self) -> Dynamics:
         kind = self.dynamics_spec.kind
@@ -263,12 +263,11 @@ class Scenario:
 
     @cached_property
     def segments(self) -> Segments | None:
-        if self.decision and self.decision.serving and not self.segment:
-            return measured_segments(self.decision.serving, self.arm_facts, self.mix)
-        return given_segments(self.segment, self.mix)
+        apart = self._measured and not self.segment and self._measured.segments(self.arm_facts)
+        return apart or given_segments(self.segment, self.mix)
 
     @cached_property
-    def labelled_rows(self) -> LabelledRows | None:
+    def labelled_rows(self) -> "LabelledRows | None":
         return self.evidence.labelled if self.evidence else None
 
     def new_visitors(self) -> Visitors:
@@ -340,6 +339,15 @@ class Scenario:
 
     def arm_name(self, arm: int) -> str:
         return self.names[arm] if self.names else f"arm {arm + 1}"
+
+
+def _measured(given: dict[str, Any]) -> "Measured | None":
+    if not given.get("data"):
+        checks.check_no_data_options(given)
+        return None
+    from tui_bandit.scenario.evidence import Measured
+
+    return Measured(given)
 
 
 def _numbered(name: str, seen: Counter[str]) -> str:

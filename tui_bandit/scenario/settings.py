@@ -1,8 +1,7 @@
 """The one list of settings. The flags, the form and the file format all derive from it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from tui_bandit.core.errors import InputError, about, unknown
 from tui_bandit.core.limits import MAX_ARMS, MAX_STEPS
@@ -31,8 +30,7 @@ from tui_bandit.scenario.readers import (
 )
 
 
-@dataclass(frozen=True)
-class Choices:
+class Choices(NamedTuple):
     """The words that a setting takes, each with a line about it. An empty one leaves it open."""
 
     noun: str
@@ -46,8 +44,7 @@ class Choices:
         return name
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(NamedTuple):
     name: str
     metavar: str
     help: str

@@ -3,9 +3,8 @@
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Generic, Self, TypeVar
+from typing import Generic, NamedTuple, Self, TypeVar
 
 from tui_bandit.bandits import BANDITS
 from tui_bandit.bandits.dynamics import DYNAMICS
@@ -37,12 +36,11 @@ _SYMBOLS = {
 }
 
 
-@dataclass(frozen=True)
-class Spec(Generic[Kind]):
+class Spec(NamedTuple, Generic[Kind]):
     name: str
     values: Mapping[str, float]
     # A class; or the source of a user's file, and the base of the class that it defines.
-    origin: type[Kind] | tuple[Source, type[Kind]] = field(repr=False)
+    origin: type[Kind] | tuple[Source, type[Kind]]
 
     @property
     def kind(self) -> type[Kind]:
@@ -93,7 +91,7 @@ class Spec(Generic[Kind]):
         if key not in declared:
             raise InputError(f"{self.name}: {unknown('parameter', key, declared)}")
         try:
-            return replace(self, values={**self.values, key: declared[key].range.read(given)})
+            return self._replace(values={**self.values, key: declared[key].range.read(given)})
         except InputError as error:
             whole = self.is_own and declared[key].range.kind is int
             hint = "; for fractions, write its default as one, such as 2.0" if whole else ""

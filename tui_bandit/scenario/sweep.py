@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -157,7 +156,7 @@ def _variants(
         raise InputError(f"that makes {size:,} agents and worlds; the most is {MAX_ENTRANTS:,}")
     found = {}
     for spec, keys in taken:
-        family = replace(spec, values={k: v for k, v in spec.values.items() if k not in keys}).label
+        family = spec._replace(values={k: v for k, v in spec.values.items() if k not in keys}).label
         for words in product(*(tunings[key] for key in keys)):
             variant = spec
             for key, word in zip(keys, words, strict=True):

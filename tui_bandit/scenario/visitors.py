@@ -4,13 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tui_bandit.bandits.base import Arms
 from tui_bandit.bandits.contexts import Segments
 from tui_bandit.core.errors import InputError
 from tui_bandit.core.limits import MAX_SEGMENTS
 from tui_bandit.core.parts import Floats
 from tui_bandit.core.text import count
-from tui_bandit.inference.segments import Serving
 from tui_bandit.scenario.readers import read_segment
 
 
@@ -29,17 +27,10 @@ def given_segments(texts: Sequence[str], mix: Sequence[float]) -> Segments | Non
         if len(means[index]) != len(means[0]):
             problem = f"{name} has {count(len(means[index]), 'mean')}, but {names[0]} has"
             raise InputError(f"{problem} {len(means[0])}; give one for each arm", "segment", index)
-    return Segments(names, _shares(mix or [1] * len(names), names), np.array([means], dtype=float))
+    return Segments(names, shares(mix or [1] * len(names), names), np.array([means], dtype=float))
 
 
-def measured_segments(found: Serving, arms: Arms, mix: Sequence[float]) -> Segments:
-    """Those of users' data, as common as they are there unless `mix` says otherwise."""
-    assert arms.forecast
-    means = np.stack([segment.draws for segment in arms.forecast.segments], axis=1)
-    return Segments(found.names, _shares(mix or found.mix.tolist(), found.names), means)
-
-
-def _shares(mix: Sequence[float], names: Sequence[str]) -> Floats:
+def shares(mix: Sequence[float], names: Sequence[str]) -> Floats:
     if len(mix) != len(names):
         raise InputError(f"{len(mix)} given for {count(len(names), 'segment')}", "mix")
     return np.array([share / sum(mix) for share in mix])

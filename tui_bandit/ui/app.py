@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Literal
 
@@ -14,11 +13,12 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.driver import Driver
 from textual.filter import LineFilter
+from textual.geometry import Size
 from textual.screen import Screen
+from textual.theme import Theme
 
 from tui_bandit.core.errors import InputError
 from tui_bandit.display.palette import Palette
-from tui_bandit.scenario.command import replay_command
 from tui_bandit.scenario.storage import DEFAULT
 from tui_bandit.ui import keymap
 from tui_bandit.ui.screens.charted import ChartedScreen
@@ -52,6 +52,7 @@ class BanditApp(App[None]):
     ) -> None:
         """`tour` is a lesson to open on, or true for the list of them."""
         self._lesson_screen: RunScreen | None = None
+        self._drawn_ahead: Size | None = None
         self._agent_colours: tuple[int, ...] = ()
         self.options = options or DisplayOptions()
         self._first, self._tour = (playback, origin, odds), tour
@@ -60,7 +61,12 @@ class BanditApp(App[None]):
             del os.environ["NO_COLOR"]
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.animation_level = "none"
-        self._apply_options()
+        theme = self._register_theme()
+        if theme.ansi:
+            self.theme = theme.name
+        else:  # without the watcher, which would have the style sheets parsed twice
+            self.set_reactive(BanditApp.theme, theme.name)
+            self.stylesheet.set_variables(self.get_css_variables())
 
     def get_driver_class(self) -> type[Driver]:
         if sys.platform == "win32":
@@ -72,6 +78,9 @@ class BanditApp(App[None]):
     def get_default_screen(self) -> Screen[None]:
         self.run_screen = RunScreen(*self._first)
         del self._first
+        if not (self._tour or _too_small(self.size)):
+            self.run_screen.draw_ahead()
+            self._drawn_ahead = self.size
         return self.run_screen
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
@@ -87,6 +96,8 @@ class BanditApp(App[None]):
                 "the app needs a terminal that can move its cursor, and TERM is dumb. "
                 "For results without a screen, use `tui-bandit run`."
             )
+        # Keys and output have threads of their own, which would wait 5 ms for each turn.
+        sys.setswitchinterval(0.001)
         # Mouse reports would flood a slow link, and stop users from selecting text.
         self.run(mouse=False)
         return self.return_code or 0
@@ -114,12 +125,17 @@ class BanditApp(App[None]):
             screen.take_paste(event.text.strip())
 
     def on_resize(self, event: events.Resize) -> None:
-        small = event.size.width < MIN_SIZE[0] or event.size.height < MIN_SIZE[1]
+        small = _too_small(event.size)
         if small and not isinstance(self.screen, TooSmall):
             self.push_screen(TooSmall())
         elif not small and isinstance(self.screen, TooSmall):
             self.pop_screen()
-        self.action_redraw()
+        if event.size != self._drawn_ahead:
+            self.action_redraw()
+
+    def on_ready(self) -> None:
+        # Until now, Textual's resize events only told of the size that the window opened at.
+        self._drawn_ahead = None
 
     def action_redraw(self) -> None:
         forget_screen(self)
@@ -130,6 +146,8 @@ class BanditApp(App[None]):
         return congested(self, urgent)
 
     def replay_command(self) -> str:
+        from tui_bandit.scenario.command import replay_command
+
         run = self._lesson_screen or self.run_screen
         return replay_command(run.playback.scenario, run.origin, **run.as_shown)
 
@@ -161,25 +179,29 @@ class BanditApp(App[None]):
     def colour_agents(self, colours: tuple[int, ...]) -> None:
         """Have the first agents take these of the palette's colours, and others what is left."""
         self._agent_colours = colours
-        self.palette: Palette = replace(self.palette, agents=colours)
+        self.palette: Palette = self.palette._replace(agents=colours)
         self.screen.refresh()
 
     def action_switch_theme(self) -> None:
-        self.options = replace(self.options, dark=not self.options.dark)
-        self._apply_options()
+        self.options = self.options._replace(dark=not self.options.dark)
+        self.theme = self._register_theme().name
 
     def action_switch_motion(self) -> None:
-        self.options = replace(self.options, motion=not self.options.motion)
+        self.options = self.options._replace(motion=not self.options.motion)
         if isinstance(self.screen, ChartedScreen):
             self.screen.say(f"Animation is {'on' if self.options.motion else 'off'}.")
 
-    def _apply_options(self) -> None:
+    def _register_theme(self) -> Theme:
         rich_colours = self.console.color_system in ("256", "truecolor")
         colours: Literal[0, 16, 256] = 0 if self.no_color else 256 if rich_colours else 16
         self.palette = Palette(self.options.dark, colours, agents=self._agent_colours)
         theme = theme_for(self.palette)
         self.register_theme(theme)
-        self.theme = theme.name
+        return theme
+
+
+def _too_small(size: Size) -> bool:
+    return size.width < MIN_SIZE[0] or size.height < MIN_SIZE[1]
 
 
 _ASCII = AsciiFilter()

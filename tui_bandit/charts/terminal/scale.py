@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
@@ -77,7 +76,7 @@ def _row_scales(axis: Axis, rows: int, start: float) -> Iterator[tuple[float, Sc
             headroom = max(0, ceiling / size + _NUDGE - last)
             over = int(min(spare if low == 0 else -(-spare // 2), headroom))
             under = min(spare - over, first) if low >= 0 else spare - over
-            wider = replace(axis, low=(first - under) * size, high=(last + over) * size)
+            wider = axis._replace(low=(first - under) * size, high=(last + over) * size)
             if len(ticks := wider.ticks_every(gap)) >= 2:
                 odd = 0 if math.isclose(round_up(gap, axis.factors), gap) else 0.08
                 fill = (high - low) / size / rows

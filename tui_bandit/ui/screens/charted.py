@@ -11,7 +11,6 @@ from tui_bandit.display.lines import Line
 from tui_bandit.ui import keymap
 from tui_bandit.ui.screens.commands import Command, Commands
 from tui_bandit.ui.screens.dialogs import Question
-from tui_bandit.ui.screens.help import Help
 from tui_bandit.ui.screens.keyed import KeyedScreen
 from tui_bandit.ui.state.chart_view import ChartView
 from tui_bandit.ui.state.line_editor import paths_after
@@ -50,7 +49,7 @@ class ChartedScreen(KeyedScreen[Result]):
     def states(self) -> set[str]:
         """Those of the states that the keymap's hints name which the screen is in."""
         narrowed = "narrowed" if self.chart_view.fullscreen or self.chart_view.zoom else ""
-        return {narrowed, "at the bottom" if self.app.screen_stack[0] is self else "on top"}
+        return {narrowed, "on top" if self in self.app.screen_stack[1:] else "at the bottom"}
 
     @property
     def tuned(self) -> str:
@@ -135,6 +134,8 @@ class ChartedScreen(KeyedScreen[Result]):
         raise NotImplementedError
 
     def action_help(self) -> None:
+        from tui_bandit.ui.screens.help import Help
+
         self.app.push_screen(Help(self.preface(), self.offered(), list(self.legend())))
 
     def commands(self) -> Iterator[Command]:

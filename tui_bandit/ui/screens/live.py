@@ -27,6 +27,7 @@ from tui_bandit.ui.state.playback import Playback, users_code
 from tui_bandit.ui.state.revisions import Revision, Revisions
 from tui_bandit.ui.state.run_view import RunView
 from tui_bandit.ui.state.setup import Build
+from tui_bandit.ui.terminal.wiring import draw_directly
 from tui_bandit.ui.widgets.bars import key_line
 from tui_bandit.ui.widgets.painted import Painted
 from tui_bandit.ui.widgets.run_layout import RunLayout
@@ -226,16 +227,27 @@ class LiveScreen(SettingUpScreen):
         try:
             with users_code() if own else nullcontext():
                 caption, motion = self.caption(room), self.host.options.motion
-                self.run_layout.paint(self.name_shown, self.notice or self.words, caption, motion)
+                self.run_layout.paint_run(
+                    self.name_shown, self.notice or self.words, caption, motion
+                )
         except PolicyError as error:
             self.playback.fail(error, self.playback.step)
             self.view.tab, self.view.fullscreen = "log", True
             self.changed()
         return True
 
+    def draw_ahead(self) -> None:
+        """Send the first frame now. Styling and laying out the widgets would hold it up."""
+        self._paint()
+        above, footer = self.app.size.region.split_horizontal(-1)
+        settings, run = above.split_vertical(self.settings.columns)
+        parts = (self.run_layout, run), (self.settings, settings), (self._footer, footer)
+        pieces = [piece for widget, region in parts for piece in widget.pieces(region)]
+        draw_directly(self.app, sorted(pieces))
+
     def _paint_footer(self) -> None:
         """A dialog lists its own keys."""
-        hints = self.hints() if self.app.screen_stack[-1] is self else []
+        hints = self.hints() if self.app.screen_stack[-1:] in ([], [self]) else []
         if (shown := (hints, self.app.size.width)) != self._footer_shows:
             self._footer_shows = shown
             self._footer.fit([key_line(*shown)])

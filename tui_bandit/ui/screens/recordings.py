@@ -1,7 +1,6 @@
 """What `x` asks on the main screen: which kind of export, and where to write it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,7 +23,7 @@ def export_question(screen: "LiveScreen") -> Question:
     step, (first, last) = view.frame.step, view.window
     span = Clip(first, min(last, step)) if first <= step else Clip(1, step)
     name = f"{Path(screen.origin).stem or 'run'}-seed-{view.scenario.seed}"
-    palette = replace(host.palette, colours=256)
+    palette = host.palette._replace(colours=256)
     size = screen.run_layout.size
     recorder = Recorder(view, Camera(screen.origin, size, palette, motion=host.options.motion))
 

@@ -15,7 +15,6 @@ from tui_bandit.scenario.storage import presets
 from tui_bandit.ui import keymap
 from tui_bandit.ui.screens.commands import Command
 from tui_bandit.ui.screens.dialogs import Question
-from tui_bandit.ui.screens.legends import run_legend
 from tui_bandit.ui.screens.live import LiveScreen
 from tui_bandit.ui.screens.scenario_files import save_question
 from tui_bandit.ui.state.playback import Playback, users_code
@@ -58,6 +57,8 @@ class RunScreen(LiveScreen):
         return [hint for hint in super().hints() if not self.settings.starts_typing(hint[0])]
 
     def legend(self) -> Iterable[Line]:
+        from tui_bandit.ui.screens.legends import run_legend
+
         return run_legend(self.view)
 
     def commands(self) -> Iterator[Command]:

@@ -204,7 +204,7 @@ class SettingsPanel(Painted):
         if field.agent is not None and not field.place.parameter and field.kind is not Kind.FOLD:
             if len(self.form.draft.words("agents")) == 1:
                 raise InputError("One agent must stay.")
-            removal = replace(field, kind=Kind.AGENT)
+            removal = field._replace(kind=Kind.AGENT)
             self._apply(self.form.draft.with_text("agents", field.agent, ""), removal)
             self.form.go_to(Place("agents", field.agent))
         elif field.place.setting in SETTINGS and field.kind is not Kind.ADD:

@@ -1,6 +1,6 @@
 """How the app looks on this terminal: theme, colour depth, character set and motion."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rich.segment import Segment
 from textual.color import Color
@@ -11,8 +11,7 @@ from tui_bandit.display.ascii import in_ascii
 from tui_bandit.display.palette import Palette
 
 
-@dataclass(frozen=True)
-class DisplayOptions:
+class DisplayOptions(NamedTuple):
     dark: bool = True
     ascii: bool = False
     motion: bool = True

@@ -84,7 +84,7 @@ class Draft:
             return self.with_text("epsilon", 0, text)
         with about(name, index):
             others = {other: value for other, value in spec.values.items() if other != key}
-            spec = spec.with_value(key, text) if text else replace(spec, values=others)
+            spec = spec.with_value(key, text) if text else spec._replace(values=others)
         words = self.words(name)
         words[index] = str(spec)
         value = tuple(words) if SETTINGS[name].repeatable else words[0]

@@ -1,7 +1,6 @@
 """The rows of the settings, generated from the declared settings and parameters."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
@@ -65,8 +64,7 @@ class Choice(NamedTuple):
     number: float = 0
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(NamedTuple):
     place: Place
     kind: Kind
     label: str
@@ -115,7 +113,7 @@ def _folded(fold: str, label: str, inside: list[Field]) -> list[Field]:
         return []
     help = _FOLDS.get(fold) or _sentence(listed([field.label for field in inside]))
     heading = Field(Place(fold), Kind.FOLD, label, help)
-    return [heading, *(replace(field, fold=fold) for field in inside)]
+    return [heading, *(field._replace(fold=fold) for field in inside)]
 
 
 def _applies(draft: Draft, name: str) -> bool:
@@ -151,7 +149,7 @@ def _agents(draft: Draft) -> Iterator[Field]:
         part = list(_part(draft, "agents", index))
         own += [field for field in part if not field.fold]
         own += _folded(f"agent {index + 1}", "more", [field for field in part if field.fold])
-        yield from (replace(field, agent=index) for field in own)
+        yield from (field._replace(agent=index) for field in own)
     if count < MAX_SHOWN_AGENTS:
         help = "Another agent faces the same machines."
         yield Field(Place("agents", count), Kind.ADD, "add an agent", help)
@@ -165,9 +163,9 @@ def _of(draft: Draft, name: str) -> Iterator[Field]:
         if name == "bandit" and field.place.parameter and measured:
             continue
         if name != "bandit" or field.place.parameter not in _DRAWING:
-            yield replace(field, fold=fold, main=name in ("arms", "steps"))
+            yield field._replace(fold=fold, main=name in ("arms", "steps"))
         elif not any(map(draft.value, ("means", "data", "segment"))):
-            yield replace(field, fold="Arms")
+            yield field._replace(fold="Arms")
 
 
 def _plain(draft: Draft, name: str) -> Iterator[Field]:
@@ -180,7 +178,7 @@ def _plain(draft: Draft, name: str) -> Iterator[Field]:
     elif name == "speed":
         slider = _slider(place, label, help, Range(1, 20_000, int), value, 4)
         finite = [choice for choice in slider.choices if choice.text != "inf"]
-        yield replace(slider, choices=[*finite, Choice("max", "max")])
+        yield slider._replace(choices=[*finite, Choice("max", "max")])
     elif isinstance(setting.takes, Choices):
         lines = setting.takes.lines
         choices = [Choice(word, word or "auto", line) for word, line in lines.items()]
@@ -188,7 +186,7 @@ def _plain(draft: Draft, name: str) -> Iterator[Field]:
     elif isinstance(setting.takes, Range):
         allowed = setting.takes
         if name == "score_last":
-            allowed = replace(allowed, high=draft.value("steps"))
+            allowed = allowed._replace(high=draft.value("steps"))
             yield _slider(place, label, help, allowed, value, allowed.high, "all")
         else:
             value = len(draft.value("means")) or value if name == "arms" else value
@@ -226,7 +224,7 @@ def _part(draft: Draft, name: str, index: int) -> Iterator[Field]:
                 continue
             field = _parameter(draft, Place(name, index, key), spec, parameter)
             rare = key in common and not on_segments
-            yield replace(field, main=key == main, fold="more" if rare else "")
+            yield field._replace(main=key == main, fold="more" if rare else "")
 
 
 def _parameter(draft: Draft, place: Place, spec: Spec[Any], declared: Parameter) -> Field:
@@ -240,7 +238,7 @@ def _parameter(draft: Draft, place: Place, spec: Spec[Any], declared: Parameter)
     if key == "epsilon" and draft.takes_epsilon(place.item):
         value = draft.value("epsilon")
     if key == "arm" and not spec.is_own:
-        allowed = replace(allowed, high=draft.value("arms"))
+        allowed = allowed._replace(high=draft.value("arms"))
     now = declared.default if value is None else value
     return _slider(place, label, help, allowed, now, declared.default)
 
@@ -252,7 +250,7 @@ def _computed_default(draft: Draft, place: Place, spec: Spec[Any]) -> float:
     if place.setting == "dynamics" and not spec.is_own:
         part = spec.kind(scenario.arm_facts, scenario.steps, values)
     elif place.setting == "agents" and not spec.is_own:
-        part = Run(scenario, Agent("", "", replace(spec, values=values)), 1).policy
+        part = Run(scenario, Agent("", "", spec._replace(values=values)), 1).policy
     return float(getattr(part, place.parameter, 0))
 
 

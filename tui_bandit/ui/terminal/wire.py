@@ -76,17 +76,15 @@ class Mirror:
                 changes += _changes(row[x:end], cells, text, _pen(sgr), x, y)
                 row[x:end] = cells
         if all(a.width and (a.y, a.x + a.width) <= (b.y, b.x) for a, b in pairwise(changes)):
-            orders = self._orders(changes)  # since none covers another
-        else:
-            orders = [changes]
-        out, self._pen = min(map(self._encoded, orders), key=lambda it: len(it[0]))
+            changes = self._ordered(changes)  # since none covers another
+        out, self._pen = self._encoded(changes)
         return out
 
-    def _orders(self, changes: list[_Change]) -> list[list[_Change]]:
+    def _ordered(self, changes: list[_Change]) -> list[_Change]:
         """Moving mostly costs less than changing colour."""
         if len(changes) > _SMALL_FRAME:
             # The status line stays first, since it answers most keys.
-            return [changes, sorted(changes, key=lambda change: (change.y > 0, change.pen[::-1]))]
+            return sorted(changes, key=lambda change: (change.y > 0, change.pen[::-1]))
         by_pen: dict[Pen, list[_Change]] = {}
         for change in changes:
             by_pen.setdefault(change.pen, []).append(change)
@@ -94,13 +92,13 @@ class Mirror:
         while by_pen:
             pen = min(by_pen, key=partial(_switch_bytes, pen))
             ordered += by_pen.pop(pen)
-        return [ordered]
+        return ordered
 
     def _encoded(self, changes: list[_Change]) -> tuple[str, Pen | None]:
         out, cursor, pen = [], _NOWHERE, self._pen
         for wanted, x, y, text, width in changes:
             sgr, pen = _switch(pen, wanted, text.isspace())
-            out += [_move(cursor, x, y), sgr, text]
+            out += ["" if cursor == (x, y) else _move(cursor, x, y), sgr, text]
             # At the right edge, terminals disagree on where the cursor is.
             cursor = (x + width, y) if 0 < width < len(self._rows[y]) - x else _NOWHERE
         return "".join(out), pen
@@ -113,6 +111,9 @@ def _changes(
     if new[0] is None:
         # Wide and combining characters are sent whole, and never assumed to be there.
         yield _Change(pen, x, y, f"\x1b[{len(new)}X{_COMPOUND.sub(_simple, text)}", 0)
+        return
+    if not any(old):  # as all through the first frame
+        yield _Change(pen, x, y, text, len(new))
         return
     differing = [at for at, (was, now) in enumerate(zip(old, new, strict=True)) if was != now]
     start = differing[0]
@@ -180,11 +181,14 @@ def _pen(sgr: str) -> Pen:
 
 @lru_cache(2048)
 def _cells(text: str, sgr: str) -> list[_Cell]:
-    if not text.isascii() and any(cell_len(glyph) != 1 for glyph in text):
+    if not text.isascii() and any(cell_len(glyph) != 1 for glyph in set(text)):
         return [None] * cell_len(text)
     pen = _pen(sgr)
     blank = pen if _VISIBLE_ON_SPACE.intersection(pen[0].split(";")) else ("", "", pen[2])
-    return [(glyph, blank if glyph == " " else pen) for glyph in text]
+    cells: dict[str, _Cell] = {
+        glyph: (glyph, blank if glyph == " " else pen) for glyph in set(text)
+    }
+    return list(map(cells.__getitem__, text))
 
 
 class Link:

@@ -28,6 +28,7 @@ def draw_directly(app: App[Any], pieces: list[Piece]) -> bool:
     return draw is not None
 
 
-def sgr_of(app: App[Any], style: Style) -> str:
+def sgr_of(app: App[Any], style: Style | None) -> str:
     """A style's parameters, exactly as Textual would send them."""
-    return Strip.render_ansi(style, app.console._color_system or ColorSystem.TRUECOLOR)
+    colours = app.console._color_system or ColorSystem.TRUECOLOR
+    return Strip.render_ansi(style, colours) if style else ""

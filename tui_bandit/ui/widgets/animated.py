@@ -40,7 +40,7 @@ class Animated(Painted):
         return app.palette, app.options.ascii, self.region, height
 
     def _repaint(self, rows: list[int], old: Sequence[Line]) -> None:
-        alone = self.app.screen_stack[-1] is self.screen
+        alone = self.is_attached and self.app.screen_stack[-1] is self.screen
         if alone and self._in_step_for == self._conditions(len(self._lines)):
             pieces = self._changed_pieces(rows, old)
             if pieces is not None and draw_directly(self.app, pieces):
@@ -75,4 +75,4 @@ class Animated(Painted):
     def _encode(self, span: Span) -> tuple[str, str]:
         app = cast(Host, self.app)
         text, style, _ = segment_of(*span, app.palette, app.options.ascii, self._paper)[0]
-        return sgr_of(self.app, style) if style else "", text
+        return sgr_of(self.app, style), text

@@ -1,7 +1,6 @@
 """Charts side by side, one for each agent."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from tui_bandit.charts.chart import AnyChart
@@ -23,7 +22,7 @@ class Grid(NamedTuple):
         blocks = []
         for agent, chart in zip(self.agents, charts, strict=True):
             label = shortened(labels[agent], max(8, self.width - len(chart.title) - 5))
-            titled = replace(chart, title=f"{chart.title}: {agent_glyph(agent)} {label}")
+            titled = chart._replace(title=f"{chart.title}: {agent_glyph(agent)} {label}")
             blocks.append(draw(titled, self.width, self.height, look))
         if len(blocks) == 1:
             return blocks[0]

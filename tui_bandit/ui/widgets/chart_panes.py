@@ -1,7 +1,6 @@
 """The lower half of the screen: the chosen chart, and more beside it as the terminal grows."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from tui_bandit.charts.chart import SegmentMap
@@ -125,7 +124,7 @@ class ChartPanes:
             part = self._part(range(len(lineup)) if kind.shared else first, width, height)
             (chart,) = view.charts.build(name, part)
             if isinstance(chart, SegmentMap) and view.playback.in_game:
-                chart = replace(chart, visitor=view.standing(view.agent).segment)
+                chart = chart._replace(visitor=view.standing(view.agent).segment)
             return draw(chart, width, height, look)
         agents = view.open_agents if name == view.tab else [view.agent]
         grid = grid_of(agents, view.agent, width, height)

@@ -1,8 +1,10 @@
 """A widget that shows lines of spans, and repaints only the lines that changed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Protocol, cast
 
+from rich.cells import cached_cell_len
+from rich.segment import Segment
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
@@ -11,6 +13,8 @@ from tui_bandit.display.lines import Line, plain
 from tui_bandit.display.palette import Palette
 from tui_bandit.display.segments import segments_of
 from tui_bandit.ui.state.display_options import DisplayOptions
+from tui_bandit.ui.terminal.wire import Piece
+from tui_bandit.ui.terminal.wiring import sgr_of
 
 
 class Host(Protocol):
@@ -56,6 +60,18 @@ class Painted(Widget):
             self.styles.height = len(lines)
         self.paint(lines)
 
+    def pieces(self, region: Region) -> Iterator[Piece]:
+        """What fills `region` on the terminal, for before Textual has laid the widget out."""
+        for y in range(region.height if region.width else 0):
+            x = region.x
+            for text, style, _ in self._segments(y, region.width):
+                yield region.y + y, x, sgr_of(self.app, style), text
+                x += cached_cell_len(text)
+
+    def _segments(self, y: int, width: int) -> list[Segment]:
+        app, line = cast(Host, self.app), self._lines[y] if y < len(self._lines) else []
+        return segments_of(line, width, app.palette, app.options.ascii, self._paper)
+
     def render_lines(self, crop: Region) -> list[Strip]:
         # There are no borders or tints to apply, so Textual's styling pass is skipped.
         app, width = cast(Host, self.app), self.size.width
@@ -63,7 +79,5 @@ class Painted(Widget):
             self._strips, self._made_for = {}, made_for
         for y in crop.line_range:
             if y not in self._strips:
-                line = self._lines[y] if y < len(self._lines) else []
-                segments = segments_of(line, width, app.palette, app.options.ascii, self._paper)
-                self._strips[y] = Strip(segments, width)
+                self._strips[y] = Strip(self._segments(y, width), width)
         return [self._strips[y].crop(crop.x, crop.right) for y in crop.line_range]

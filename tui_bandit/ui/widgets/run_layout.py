@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from time import perf_counter
 from typing import cast
 
-from textual.app import ComposeResult
 from textual.geometry import Size
-from textual.widget import Widget
 
 from tui_bandit.display.lines import Line
 from tui_bandit.display.look import look_of
@@ -22,18 +20,11 @@ from tui_bandit.ui.widgets.painted import Host
 _MAX_STRIDE = 3  # steps; a longer move is a jump, and spins no reels
 
 
-class RunLayout(Widget):
-    DEFAULT_CSS = "RunLayout { width: 1fr; height: 1fr; overflow: hidden; }"
-
+class RunLayout(Animated):
     def __init__(self, view: RunView) -> None:
         super().__init__()
-        self._canvas = Animated()
-        self._lines: list[Line] = []
         self.expected_size = Size(80, 23)  # which stands in until Textual has laid it out
         self.show(view)
-
-    def compose(self) -> ComposeResult:
-        yield self._canvas
 
     def show(self, view: RunView) -> None:
         self.view, self._picture = view, RunPicture(view)
@@ -54,18 +45,17 @@ class RunLayout(Widget):
         """How many arms there is room for."""
         return arms_across(self.view, self._room.width)[1]
 
-    def paint(self, origin: str, message: Line, caption: Sequence[Line], motion: bool) -> None:
+    def paint_run(self, origin: str, message: Line, caption: Sequence[Line], motion: bool) -> None:
         """Show the view's step."""
         app = cast(Host, self.app)
         look = look_of(app.palette.colours, app.options.ascii)
         surround = Surround(origin, message, caption, look)
-        self._lines = self._picture.lines(*self._room, surround, self._animation(motion))
-        self._canvas.fit(self._lines)
+        self.paint(self._picture.lines(*self._room, surround, self._animation(motion)))
 
     def paint_status(self, origin: str) -> None:
         """Say that the run waits, while another screen covers it."""
         status = status_line(self.view.playback, origin, self._room.width, True)
-        self._canvas.fit([status, *self._lines[1:]])
+        self.paint([status, *self._lines[1:]])
 
     def _animation(self, motion: bool) -> Animation:
         now, step = perf_counter(), self.view.frame.step

@@ -1,7 +1,9 @@
 """The charts of one run, at any step of it."""
 
 from collections.abc import Callable
+from functools import cache
 from pkgutil import resolve_name
+from typing import cast
 
 from tui_bandit.charts.chart import AnyChart
 from tui_bandit.charts.sampling import Samples, View
@@ -10,9 +12,11 @@ from tui_bandit.scenario.charts import CHARTS
 
 # A chart that is not shared is of the view's first agent. The others may set its scale.
 Builder = Callable[[Samples, View], AnyChart]
-_BUILDERS: dict[str, Builder] = {
-    name: resolve_name(f"{__package__}.{kind.builder}") for name, kind in CHARTS.items()
-}
+
+
+@cache
+def _builder(name: str) -> Builder:
+    return cast(Builder, resolve_name(f"{__package__}.{CHARTS[name].builder}"))
 
 
 class RunCharts:
@@ -26,7 +30,7 @@ class RunCharts:
 
     def build(self, name: str, view: View) -> list[AnyChart]:
         """The chart called `name`: one for all of the view's agents, or one for each."""
-        builder, agents = _BUILDERS[name], list(view.agents)
+        builder, agents = _builder(name), list(view.agents)
         view = view._replace(log=self._samples.scenario.log_x)
         if self.shared(name):
             return [builder(self._samples, view)]

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, NoReturn
 
-from tui_bandit.cli.help import short_help
-from tui_bandit.cli.starter import STARTERS
 from tui_bandit.core.errors import InputError, unknown
 from tui_bandit.scenario.settings import DATA_OPTIONS, LOG_OPTIONS, SETTINGS, Setting
 
@@ -96,6 +94,8 @@ class _Parser(argparse.ArgumentParser):
         self._negative_number_matcher = re.compile(r"-\.?\d")
 
     def format_help(self) -> str:
+        from tui_bandit.cli.help import short_help
+
         return short_help(self, self._common) if self._common else super().format_help()
 
     def error(self, message: str) -> NoReturn:
@@ -147,6 +147,8 @@ def parser_for(command: str) -> argparse.ArgumentParser:
         parser.add_argument("lesson", nargs="?", metavar="LESSON", help="a name, or a TOML file")
         _add_trust(parser)
     if command == "new":
+        from tui_bandit.cli.starter import STARTERS
+
         parser.usage = f"%(prog)s {'|'.join(STARTERS)} FILE"
         parser.add_argument("kind", choices=STARTERS, help="what to write")
         parser.add_argument("file", metavar="FILE", help="where; it must not exist yet")

@@ -15,7 +15,6 @@ from tui_bandit.core.errors import InputError, unknown
 from tui_bandit.core.text import count, listed, printable
 from tui_bandit.scenario.model import Scenario
 from tui_bandit.scenario.storage import DEFAULT, load, presets
-from tui_bandit.scenario.sweep import swept_settings, unswept
 
 
 def perform(options: Namespace) -> int:
@@ -104,13 +103,11 @@ def _open(options: Namespace, output: Output, scenario: Scenario, origin: str, *
             "for results without a screen, use `tui-bandit run`."
         )
     with startup.importing():
-        from tui_bandit.engine.jit.requests import compile_at_low_priority
         from tui_bandit.ui.app import BanditApp
         from tui_bandit.ui.state.display_options import DisplayOptions
 
     display = DisplayOptions(options.theme == "dark", output.ascii, not options.no_animation)
     app = BanditApp(playback, origin, display, **how)
-    compile_at_low_priority()
     status = app.serve()
     replay = ("Replay this run with:", f"  {printable(app.replay_command())}")
     output.lines([(line, "text")] for line in replay)
@@ -120,6 +117,7 @@ def _open(options: Namespace, output: Output, scenario: Scenario, origin: str, *
 def _record(options: Namespace, output: Output) -> None:
     with startup.importing():
         from tui_bandit.cli.record import record
+        from tui_bandit.scenario.sweep import unswept
 
     scenario = unswept(_scenario(options))
     record(scenario, _origin(options, scenario), options, output)
@@ -128,6 +126,7 @@ def _record(options: Namespace, output: Output) -> None:
 def _run(options: Namespace, output: Output) -> None:
     from tui_bandit.api import run
     from tui_bandit.results.run import write_pulls
+    from tui_bandit.scenario.sweep import swept_settings, unswept
     from tui_bandit.scenario.units import data_notes
 
     scenario = _scenario(options)

@@ -2,7 +2,7 @@
 
 import threading
 from contextlib import nullcontext
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,11 +11,13 @@ from tui_bandit.engine.advance import Job
 from tui_bandit.engine.checkpoints import Checkpoint
 from tui_bandit.engine.jit.packed_state import layout_of, obstacle_in, pack, unpack
 from tui_bandit.engine.jit.reasons import NotCompiled
-from tui_bandit.engine.jit.requests import KernelRequest, request_kernel
 from tui_bandit.engine.recording import Log
 from tui_bandit.engine.step import Run
 from tui_bandit.engine.stopping import Stop
 from tui_bandit.scenario.model import Agent, Scenario
+
+if TYPE_CHECKING:
+    from tui_bandit.engine.jit.requests import KernelRequest
 
 _WORTH_PACKING = 800  # of `work`, below which interpreting is quicker
 _PATIENCE_S = 1.5
@@ -48,6 +50,8 @@ class Stepper:
     def prepare(self) -> None:
         """Start getting the kernel."""
         if self.request is None and not self.reason and not self._interactive:
+            from tui_bandit.engine.jit.requests import request_kernel
+
             self.request = request_kernel(self._layout)
 
     @property

@@ -6,6 +6,8 @@ import signal
 import sys
 from collections.abc import Sequence
 from functools import partial
+from importlib import import_module
+from threading import Thread
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from textual import events
@@ -136,6 +138,12 @@ class BanditApp(App[None]):
     def on_ready(self) -> None:
         # Until now, Textual's resize events only told of the size that the window opened at.
         self._drawn_ahead = None
+        if not self.is_headless:
+            from tui_bandit.engine.jit.requests import compile_at_low_priority
+
+            compile_at_low_priority()
+            # The second step's line needs plotext, whose import would hold up the keys.
+            Thread(target=import_module, args=["plotext"], daemon=True).start()
 
     def action_redraw(self) -> None:
         forget_screen(self)

@@ -18,6 +18,7 @@ class Mode(Flag):
 WATCHING, GAME, SETTINGS, TYPING, ASKING = Mode
 MACHINES = WATCHING | GAME
 NO_GAME = WATCHING | SETTINGS
+Command = tuple[str, str, str]  # its name, a line on it, and its action
 
 
 class Hint(NamedTuple):

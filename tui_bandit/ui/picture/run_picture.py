@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from tui_bandit.display.lines import Line, fitted, wrapped
 from tui_bandit.display.look import FULL_COLOUR, Look
-from tui_bandit.results.perfect_play import review
 from tui_bandit.ui.picture.commentary import commentary
 from tui_bandit.ui.picture.floor import Floor
 from tui_bandit.ui.picture.floor_plan import floor_plan
@@ -69,8 +68,10 @@ class RunPicture:
 
     def _words(self, width: int, surround: Surround, animation: Animation) -> list[Line]:
         height = 1 if width >= _ONE_LINE_FROM else 2
-        if self.view.playback.finished and review(self.view.playback.history):
-            height += 2
+        if self.view.playback.finished:
+            from tui_bandit.results.perfect_play import review
+
+            height += 2 if review(self.view.playback.history) else 0
         room = width - 1 if height == 1 else height * (width - 6)
         words = surround.message or commentary(self.view, animation, room, surround.keys)
         urgent = surround.message or self.view.playback.error or self.view.playback.finished

@@ -9,7 +9,6 @@ from tui_bandit.core.files import free_name
 from tui_bandit.core.text import count
 from tui_bandit.display.lines import Line
 from tui_bandit.ui import keymap
-from tui_bandit.ui.screens.commands import Command, Commands
 from tui_bandit.ui.screens.dialogs import Question
 from tui_bandit.ui.screens.keyed import KeyedScreen
 from tui_bandit.ui.state.chart_view import ChartView
@@ -138,7 +137,7 @@ class ChartedScreen(KeyedScreen[Result]):
 
         self.app.push_screen(Help(self.preface(), self.offered(), list(self.legend())))
 
-    def commands(self) -> Iterator[Command]:
+    def commands(self) -> Iterator[keymap.Command]:
         for row in keymap.applying(self.offered(), self.mode):
             if row.help and row.shown not in ("ctrl+p", "escape", "1-9"):
                 yield row.help, row.shown, row.action
@@ -146,6 +145,8 @@ class ChartedScreen(KeyedScreen[Result]):
             yield f"Show: {tab.replace('-', ' ')}", "", f"show_tab({tab!r})"
 
     def action_commands(self) -> None:
+        from tui_bandit.ui.screens.commands import Commands
+
         self.app.push_screen(Commands(list(self.commands()), self.perform))
 
     def action_show_tab(self, name: str) -> None:

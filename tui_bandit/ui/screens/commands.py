@@ -3,10 +3,9 @@
 from collections.abc import Awaitable, Callable, Sequence
 
 from tui_bandit.core.errors import InputError
+from tui_bandit.ui.keymap import Command
 from tui_bandit.ui.screens.dialogs import Picker
 from tui_bandit.ui.state.fields import Choice
-
-Command = tuple[str, str, str]  # its name, a line on it, and its action
 
 
 class Commands(Picker):

@@ -13,7 +13,6 @@ from tui_bandit.scenario.model import Scenario
 from tui_bandit.scenario.readers import FRESH_SEED
 from tui_bandit.scenario.storage import presets
 from tui_bandit.ui import keymap
-from tui_bandit.ui.screens.commands import Command
 from tui_bandit.ui.screens.dialogs import Question
 from tui_bandit.ui.screens.live import LiveScreen
 from tui_bandit.ui.screens.scenario_files import save_question
@@ -61,7 +60,7 @@ class RunScreen(LiveScreen):
 
         return run_legend(self.view)
 
-    def commands(self) -> Iterator[Command]:
+    def commands(self) -> Iterator[keymap.Command]:
         yield from super().commands()
         for name, preset in presets().items():
             yield f"Preset: {name}", preset.description, f"settings.open({name!r})"

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from tui_bandit.core.errors import InputError
 from tui_bandit.scenario.model import Scenario
 from tui_bandit.scenario.settings import SETTINGS
-from tui_bandit.scenario.sweep import entrants
 from tui_bandit.ui.state.draft import Draft
 from tui_bandit.ui.state.fields import Field, Kind, Place
 from tui_bandit.ui.state.playback import Playback
@@ -17,6 +16,8 @@ _GHOST_LEAD = 200  # steps; the ghost is played in stretches, since each ends in
 
 
 def playback_of(draft: Draft) -> Playback:
+    from tui_bandit.scenario.sweep import entrants
+
     scenario = Scenario(**draft.settings)
     entrants(scenario)  # a faulty sweep is reported at its field, not later by `c`
     return Playback(scenario)

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 from tui_bandit import InputError, Scenario, compare, load, run, save
-from tui_bandit.bandits.contexts import LabelledRows, RowVisitors
+from tui_bandit.bandits.contexts import RowVisitors
 from tui_bandit.engine.many.blocks import Block, play_block
 from tui_bandit.engine.single.experiment import Experiment
 from tui_bandit.engine.single.history import History
 from tui_bandit.engine.single.replay import Cursor
+from tui_bandit.inference.evidence import LabelledRows
 from tui_bandit.policies import built_in
 
 OPPOSED = {"segment": {"young": [0.9, 0.1], "old": [0.1, 0.9]}}

@@ -18,6 +18,11 @@ def test_empty_lines_count_as_lines(read, refusal, end, comment):
         assert f"line {at}:" in refusal(end.join([*lines, wrong]))
 
 
+def test_a_fault_that_is_met_in_the_middle_of_a_scan(refusal):
+    said = refusal("group,bought\n" + "A,0\nB,1\n" * 400_000 + "A,1,2,3,4\n")
+    assert ".csv: CSV Error on Line: 800002" in said
+
+
 def test_a_late_currency(refusal):
     text = "variant,revenue,currency\n" + "A,5,USD\nB,7,USD\n" * PAIRS + "B,900,JPY\n"
     assert "'USD' and 'JPY'" in refusal(text)

@@ -71,9 +71,10 @@ def cells(rows):
                 yield y, x, *(cell if isinstance(cell, tuple) else (cell, "General"))
 
 
-pytestmark = pytest.mark.parametrize("book", [xlsx, xls, ods])
+every_format = pytest.mark.parametrize("book", [xlsx, xls, ods])
 
 
+@every_format
 @pytest.mark.parametrize("header", ["rate (%)", "% converted"])
 def test_a_cells_format_says_whether_it_is_in_percent(read, book, header):
     rates = [(0.042, "0.0%"), 0.042, (0.5, '0.0"%"'), (0.5, r"0.0\%"), (1, "0.0%"), 1]
@@ -82,6 +83,13 @@ def test_a_cells_format_says_whether_it_is_in_percent(read, book, header):
     assert evidence.successes == (4200, 42, 500, 500, 100_000, 1000)
 
 
+@pytest.mark.parametrize("book", [xlsx, xls])
+def test_text_in_a_cell_for_percentages_could_be_either(refusal, book):
+    rows = [["variant", "visitors", "rate (%)"], ["A", 1000, "4%"], ["B", 1000, ("0.05", "0%")]]
+    assert "line 3: '0.05' is text" in refusal(book(rows))
+
+
+@every_format
 def test_merged_names_hold_for_their_rows_and_hidden_rows_count(read, book):
     rows = [["variant", "visitors", "orders"], ["oak", 50, 1], [None, 50, 3], ["elm", 100, 9]]
     evidence = read(book(rows, merged=True, hidden=3))

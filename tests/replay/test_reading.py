@@ -131,3 +131,15 @@ def test_a_feature_that_gives_the_arm_away_is_refused_despite_propensities():
     with pytest.raises(InputError, match=r"'scrolled' is in its top quarter.*--feature-column"):
         Scenario(data=log, bandit="log", agents=["linucb"])
     assert Scenario(data=log, bandit="log", agents=["linucb"], feature_column="device").log
+
+
+@pytest.mark.parametrize("rows", [400, 6000])
+def test_rows_are_replayed_in_order_of_time(rows):
+    log = logged(rows, [[0.2, 0.5], [0.6, 0.1]])
+    log["date"] = pd.date_range("2026-01-01", periods=rows, freq="h")
+    wanted = log.reward.tolist(), (log.device == "phone").tolist()
+    for unsorted in (log[::-1], log.sample(frac=1, random_state=0), log.sort_values("arm")):
+        found = read(saved(unsorted), segment_column="device")
+        assert (found.rewards.tolist(), found.segments.tolist()) == wanted
+        assert [found.names[arm] for arm in found.arms] == log.arm.tolist()
+    assert read(saved(log[::-1]), period_column="none").rewards.tolist() == wanted[0][::-1]

@@ -32,7 +32,7 @@ def refuse_mixed_currencies(rows: Rows, money: Column, seen: set[str]) -> None:
     for column in currency_columns(table):
         if len(names := rows.pooled(column)) > 1:
             raise table.sheet.fault(
-                f"{column} holds {words.some_of(list(map(quoted, names)))}, so {money} cannot be "
+                f"{column} holds {words.some_quoted(names)}, so {money} cannot be "
                 f"summed. Choose one, as in --where {quoted(f'{column.header}={names[0]}')}; or if "
                 "the amounts are converted, put their currency in the header, as in 'revenue USD'."
             )

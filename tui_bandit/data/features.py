@@ -36,6 +36,7 @@ class FeatureColumns:
                 self._unused.setdefault(reason, []).append(column)
             else:
                 (self.numbers if column.numeric else self.categories).append(column)
+        self.used = self.numbers + self.categories
         self._check(dict.fromkeys(self.numbers, 1) | {c: c.distinct for c in self.categories})
 
     def _check(self, widths: dict[Column, int], rows: int = 0) -> None:
@@ -58,14 +59,15 @@ class FeatureColumns:
         widths = dict.fromkeys(self.numbers, 1) | {c: len(k.names) for c, k in categories.items()}
         self._check(widths, size := len(rows))
         values = np.ones((size, 1 + sum(widths.values())))
-        names, filled, unused = ["constant"], [], dict(self._unused)
+        names, unused = ["constant"], dict(self._unused)
+        filled: list[Column] = []
         for column in sorted(widths, key=lambda column: column.index):
             title, before = column.header or str(column), len(names)
             if found := categories.get(column):
                 own = _one_hot(title, found)
             else:
                 numbers = rows.numbers(column)
-                filled += [str(column)] if np.isnan(numbers).any() else []
+                filled += [column] if np.isnan(numbers).any() else []
                 own = _standardised(title, numbers)
             for name, feature in own:
                 values[:, len(names)] = feature
@@ -76,7 +78,7 @@ class FeatureColumns:
         values /= np.sqrt(np.vdot(values, values) / size) if size else 1
         values.flags.writeable = False  # callers share it through the cache
         notes = [
-            f"Not used, as {reason}: {words.some_of(list(map(str, columns)))}."
+            f"Not used, as {reason}: {words.some_of(columns)}."
             for reason, columns in unused.items()
         ]
         notes += [f"A blank is taken as the average in {words.some_of(filled)}."] if filled else []

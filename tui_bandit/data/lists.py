@@ -7,7 +7,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from tui_bandit.core.errors import InputError
 from tui_bandit.core.limits import MAX_ARMS, MAX_STEPS
 from tui_bandit.core.parts import Floats
 from tui_bandit.core.text import count
@@ -117,9 +116,9 @@ def read_means(table: Table, finder: RoleFinder, column: Column, arm: Column | N
     if arm:
         names = rows.each(lambda row: words.tidy(row.cell(arm.index)), "O").tolist()
         rows.require(np.array(names) != "", lambda _: f"{arm} names no variant.")
-        firsts = {name: at for at, name in reversed(list(enumerate(map(words.identity, names))))}
+        keys = list(map(words.identity, names))
         rows.require(
-            np.isin(range(len(names)), list(firsts.values())),
+            np.array([keys.index(key) == at for at, key in enumerate(keys)], dtype=bool),
             lambda at: (
                 f"{words.quoted(names[at])} has a second mean. Give each variant one row, "
                 "or name the visitors with --trials-column."
@@ -138,7 +137,7 @@ def _read_rewards(table: Table, arms: list[Column]) -> Evidence:
     rewards = np.column_stack([rows.numbers(column) for column in arms])
     if len(rewards) > (most := min(MAX_STEPS, MAX_NUMBERS // len(arms))):
         raise table.sheet.fault(f"a table of {len(arms):,} arms has at most {most:,} rows.")
-    others = [str(column) for column in table.columns if column not in arms]
+    others = [column for column in table.columns if column not in arms]
     remarks = [f"Not taken as arms: {words.some_of(others)}."] if others else []
     if _ends_with_sums(rewards):
         rewards = rewards[:-1]
@@ -163,9 +162,8 @@ def _read_rewards(table: Table, arms: list[Column]) -> Evidence:
 def _distinct(table: Table, names: list[str]) -> tuple[str, ...]:
     for name, times in Counter(map(words.identity, names)).most_common(1):
         if times > 1:
-            raise InputError(
-                f"{table.sheet.label}: {times} arms are called {words.quoted(name)}. Give each its "
-                "own name."
+            raise table.sheet.fault(
+                f"{times} arms are called {words.quoted(name)}. Give each its own name."
             )
     return tuple(names)
 

@@ -68,7 +68,7 @@ def _propensity(table: Table, name: str) -> Column | None:
     named = [column for column in table.columns if has_word(column.header, _PROPENSITY)]
     if len(named) > 1:
         raise table.sheet.fault(
-            f"{words.some_of(list(map(str, named)))} could each hold the propensities. "
+            f"{words.some_of(named)} could each hold the propensities. "
             "Choose one with --propensity-column."
         )
     return named[0] if named else None

@@ -20,6 +20,7 @@ class Needs(NamedTuple):
     categories: Sequence[Column] = ()
     labels: Sequence[Column] = ()  # texts too, but of very many only the totals matter
     hashed: Sequence[Column] = ()  # for `Rows.hashes`, where there is no `person`
+    moment: Column | None = None  # for `Rows.moments`
 
 
 def wanted_of(table: Table, needs: Needs) -> Wanted:
@@ -44,7 +45,8 @@ def wanted_of(table: Table, needs: Needs) -> Wanted:
     kept = {at: how for at, how in kept.items() if at not in plain} | dict.fromkeys(texts, "text")
     hashed = [column.index for column in ([needs.person] if needs.person else needs.hashed)]
     categories = [column.index for column in needs.categories]
-    return Wanted(table.lines_above, width, kept, plain, hashed, categories)
+    moment = needs.moment.index if needs.moment else None
+    return Wanted(table.lines_above, width, kept, plain, hashed, categories, moment)
 
 
 def _read_as_text(column: Column, needs: Needs) -> bool:

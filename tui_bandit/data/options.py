@@ -46,6 +46,10 @@ class Frame(str):
     def __eq__(self, other: object) -> bool:
         return self is other
 
+    @property
+    def label(self) -> str:
+        return str(self)
+
     @classmethod
     def of(cls, frame: Any) -> "Frame":
         named = cls("the DataFrame")

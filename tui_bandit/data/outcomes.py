@@ -2,6 +2,11 @@
 
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from tui_bandit.core.parts import Floats
+from tui_bandit.core.text import exact
 from tui_bandit.data import words
 from tui_bandit.data.numerals import numeral
 from tui_bandit.data.rows import Rows
@@ -22,7 +27,7 @@ def outcomes_in(
     """`success` is the user's choice. With `counted`, a view and its click are one visitor."""
     cells, fault = rows.cells(column), rows.table.sheet.fault
     values = list(dict.fromkeys(map(_value, filter(None, cells))))
-    shown = words.some_of(list(map(quoted, values)))
+    shown = words.some_quoted(values)
     seen = {value for value in values if EXPOSURES.intersection(words.plain(value).split())}
     if unknown := [value for value in success if _value(value) not in values]:
         raise fault(f"--success {quoted(unknown[0])} is not in {column}, which holds {shown}.")
@@ -44,3 +49,18 @@ def outcomes_in(
 def _value(cell: str) -> str:
     found = numeral(cell)
     return f"{found.value():g}" if found else identity(cell)
+
+
+def require_yes_or_no(rows: Rows, column: Column, values: Floats, otherwise: str = "") -> None:
+    rows.require(
+        is_yes_or_no(values),
+        lambda at: (
+            f"'{exact(float(values[at]))}' in {column} is neither yes nor no. Correct it; "
+            f"{otherwise}or if these are amounts, say --outcome-column {column}."
+        ),
+    )
+
+
+def is_yes_or_no(values: Floats) -> NDArray[np.bool_]:
+    """A blank passes too."""
+    return np.asarray((values == 0) | (values == 1) | np.isnan(values))

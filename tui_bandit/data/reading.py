@@ -26,7 +26,7 @@ from tui_bandit.data.rows import uncomputed
 from tui_bandit.data.sheet import Sheet, Source
 from tui_bandit.data.table import Table
 from tui_bandit.data.vocabulary import MEASURES, role_of
-from tui_bandit.data.words import plain, quoted, some_of, tidy
+from tui_bandit.data.words import plain, quoted, some_quoted, tidy
 from tui_bandit.inference.evidence import Evidence
 
 
@@ -42,13 +42,15 @@ class File(NamedTuple):
 def read_files(paths: Sequence[str], options: Options | None = None) -> Evidence:
     """What the files say about the arms. Anything wrong with them is an InputError."""
     files: dict[object, File | Frame] = {}
-    for file in (path if isinstance(path, Frame) else find_file(path) for path in paths):
+    for file in map(find_file, paths):
         if files.setdefault(getattr(file, "path", file), file) is not file:
-            raise InputError(f"{file[0]}: it is given twice, so its rows would count twice.")
+            raise InputError(f"{file.label}: it is given twice, so its rows would count twice.")
     return _read_all(tuple(files.values()), options or Options())
 
 
-def find_file(name: str) -> File:
+def find_file(name: str) -> File | Frame:
+    if isinstance(name, Frame):
+        return name
     label = printable(name) or "''"
     with _explained(label):
         path = Path(name).expanduser().resolve()
@@ -85,7 +87,7 @@ def _read_all(files: tuple[File | Frame, ...], options: Options) -> Evidence:
 def _results(files: Sequence[File | Frame], options: Options) -> Evidence:
     tables = [named for file in files for named in _tables(file, files, options)]
     register, readers, alone = Register(), [], len(tables) == 1
-    labels = ", ".join(file if isinstance(file, Frame) else file.label for file in files)
+    labels = ", ".join(file.label for file in files)
     evidence = None
     for name, table in tables:
         found = _read(table, options, register, "" if alone else name)
@@ -109,10 +111,7 @@ def _results(files: Sequence[File | Frame], options: Options) -> Evidence:
 def _labelled(files: Sequence[File | Frame], options: Options) -> Evidence:
     if len(files) > 1:
         raise InputError("a labelled table is one file; join them first", "label_column")
-    sheets = _sheets(files[0], options)
-    if len(sheets) > 1:
-        raise _which_sheet(files[0], sheets)
-    table = Table(sheets[0], options.where, options.label_column)
+    table = Table(_only_sheet(files[0], options), options.where, options.label_column)
     return read_labelled(table, options.label_column)
 
 
@@ -152,18 +151,22 @@ def _tables(
 
 
 def _which_sheet(file: File | Frame, sheets: list[Sheet]) -> InputError:
-    shown = some_of([quoted(sheet.name) for sheet in sheets])
+    shown = some_quoted(sheet.name for sheet in sheets)
     error = AnswerNeeded(
-        f"{file[0]}: the sheets {shown} each hold results. Choose one with --sheet."
+        f"{file.label}: the sheets {shown} each hold results. Choose one with --sheet."
     )
     error.answer_with = "sheet"
     return error
 
 
-def only_table(file: File | Frame, options: Options) -> Table:
+def _only_sheet(file: File | Frame, options: Options) -> Sheet:
     if len(sheets := _sheets(file, options)) > 1:
         raise _which_sheet(file, sheets)
-    return _table(sheets[0], options)
+    return sheets[0]
+
+
+def only_table(file: File | Frame, options: Options) -> Table:
+    return _table(_only_sheet(file, options), options)
 
 
 def _holds_results(sheet: Sheet) -> bool:

@@ -15,7 +15,7 @@ from tui_bandit.data import words
 from tui_bandit.data.currencies import currency_columns, refuse_mixed_currencies
 from tui_bandit.data.needs import Needs
 from tui_bandit.data.options import NO_COLUMN, Options
-from tui_bandit.data.outcomes import outcomes_in
+from tui_bandit.data.outcomes import is_yes_or_no, outcomes_in, require_yes_or_no
 from tui_bandit.data.register import Register
 from tui_bandit.data.roles import Roles
 from tui_bandit.data.rows import Rows
@@ -133,23 +133,13 @@ class RecordReader:
         if roles.summary and not roles.tallied:
             return self._with_counts(records, column)
         values = self._amounts(column)
-        yes_or_no = (values == 0) | (values == 1) | np.isnan(values)
         counts = column.role in (Role.OUTCOME, Role.SETBACK) and column.whole
         free = has_word(column.header, "reward rewards result outcome response") or roles.person
-        if (
-            not yes_or_no.all()
-            and not roles.tallied
-            and (self.options.outcome_column or (not column.binary and (free or not counts)))
-        ):
+        may_be_amounts = self.options.outcome_column or (not column.binary and (free or not counts))
+        if may_be_amounts and not roles.tallied and not is_yes_or_no(values).all():
             return records._replace(amount=values)
-        rows.require(
-            yes_or_no,
-            lambda at: (
-                f"'{exact(float(values[at]))}' in {column} is neither yes nor no. "
-                "Correct it; or if these are counts, name the visitors with --trials-column; "
-                f"or if they are amounts, say --outcome-column {column}."
-            ),
-        )
+        otherwise = "or if these are counts, name the visitors with --trials-column; "
+        require_yes_or_no(rows, column, values, otherwise)
         return records._replace(wins=values == 1 if trials is None else trials * values)
 
     def _with_counts(self, records: Records, column: Column) -> Records:

@@ -251,7 +251,7 @@ class RoleFinder:
         found = [column for column in found if column.cells] or found
         if len(found) > 1:
             problem = (
-                f"{words.some_of(list(map(str, found)))} could each hold {meaning}. "
+                f"{words.some_of(found)} could each hold {meaning}. "
                 f"Choose one with --{option}-column."
             )
             raise self._question(problem, meaning, option, found)

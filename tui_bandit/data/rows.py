@@ -6,6 +6,7 @@ Everything is decided once for each kind of row. In a short table, each row is a
 import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from itertools import filterfalse
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,6 @@ class Rows:
 
     def __init__(self, table: Table, needs: Needs) -> None:
         self.table, self._needs = table, needs
-        numbers, texts, categories = needs.numbers, needs.texts, needs.categories
         if table.complete:
             kind = np.arange(len(table.rows), dtype="i4")
             self._scan = scan.Scan(table.rows, kind, {}, None, {})
@@ -41,32 +41,31 @@ class Rows:
         self._reasons: dict[str, list[int]] = {}  # the kinds that are left out
         self._also_left_out: dict[str, NDArray[np.intp]] = {}  # places
         self.kinds = dict(sorted(enumerate(self._scan.kinds), key=lambda kind: kind[1].line))
-        labels = [c.index for c in table.columns if c not in (*numbers, *categories)]
-        header = table.header and [(c.index, c.header) for c in (*numbers, *texts) if c.header]
-        self.leave_out("empty rows are not data", lambda row: not any(row.cells))
-        self.leave_out(
-            "the header is repeated",
-            lambda row: bool(header) and all(words.tidy(row.cell(i)) == h for i, h in header or ()),
-        )
-        self.leave_out(
-            TOTALS,
-            lambda row: (
-                words.is_total(row.cells[0])
-                or any(words.is_total(row.cell(index)) for index in labels)
-            ),
-        )
-        self.leave_out(REMARKS, lambda row: row.cells[0].startswith("# "))
+        self._leave_out_asides()
         if table.filters:
             self.leave_out("they do not fit --where", lambda row: not table.chooses(row))
             if not self.kinds:
                 raise table.sheet.fault("no row fits --where. " + self._choices())
+
+    def _leave_out_asides(self) -> None:
+        table, needs = self.table, self._needs
+        self.leave_out("empty rows are not data", lambda row: not any(row.cells))
+        if headed := [column for column in (*needs.numbers, *needs.texts) if column.header]:
+            self.leave_out(
+                "the header is repeated",
+                lambda row: all(words.tidy(row.cell(c.index)) == c.header for c in headed),
+            )
+        values = *needs.numbers, *needs.categories
+        labels = {0, *(column.index for column in table.columns if column not in values)}
+        self.leave_out(TOTALS, lambda row: any(words.is_total(row.cell(at)) for at in labels))
+        self.leave_out(REMARKS, lambda row: row.cells[0].startswith("# "))
 
     def __len__(self) -> int:
         return len(self._kept(self._scan.kind))
 
     def _choices(self) -> str:
         columns = [c for c in self.table.columns if (c.index, True) in self.table.filters]
-        return " ".join(f"{c} holds {words.some_of(list(map(quoted, c.cells)))}." for c in columns)
+        return " ".join(f"{c} holds {words.some_quoted(c.cells)}." for c in columns)
 
     def leave_out(self, reason: str, unfit: Callable[[Row], object]) -> None:
         for kind in [kind for kind, row in self.kinds.items() if unfit(row)]:
@@ -81,9 +80,8 @@ class Rows:
         """The column's different names, unless --where has asked for them."""
         if (column.index, True) in self.table.filters:
             return []
-        return list(
-            {words.identity(c): c for c in self.cells(column) if not words.is_nameless(c)}.values()
-        )
+        names = filterfalse(words.is_nameless, self.cells(column))
+        return list({words.identity(name): name for name in names}.values())
 
     def leave_out_cells(self, reason: str, column: Column, unfit: Callable[[str], bool]) -> None:
         if found := set(filter(unfit, self.cells(column))):
@@ -181,6 +179,14 @@ class Rows:
             2**64, size=len(nameless), dtype="u8"
         )
         return people
+
+    def moments(self) -> Floats:
+        """Numbers that sort as the rows' times do, if those are written year first."""
+        assert self._needs.moment
+        if (at := self._needs.moment.index) in self._scan.numbers:
+            return self._kept(self._scan.numbers[at])
+        places = {cell: place for place, cell in enumerate(sorted(self.cells(self._needs.moment)))}
+        return self.each(lambda row: places[row.cell(at)], "f8")
 
     def hashes(self) -> NDArray[np.uint64]:
         """Of each row's cells in the columns that are `hashed`."""

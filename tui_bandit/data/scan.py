@@ -46,6 +46,7 @@ class Wanted(NamedTuple):
     numbers: Mapping[int, str]  # each one's decimal mark, if it is known
     hashed: Sequence[int]  # which together say whom, or what, each row is about
     categories: Sequence[int]  # read row by row, since together they would make many kinds
+    moment: int | None  # read into `Scan.numbers` as a time
 
 
 class Categories(NamedTuple):
@@ -146,7 +147,10 @@ def _scan(sheet: Sheet, source: Source, wanted: Wanted) -> Scan:
     kept |= {at: _kind_of_number(at) for at in wanted.numbers}
     kinds = _Codes([f"k{at}" for at in kept])
     categories = {at: _Codes([f"c{at}"]) for at in wanted.categories}
-    fields = [f"coalesce(n{at}, 'nan')" for at in wanted.numbers]
+    numbers = {at: f"n{at}" for at in wanted.numbers}
+    if (at := wanted.moment) is not None:
+        numbers[at] = f"try_cast(c{at} as double), epoch(try_cast(c{at} as timestamp))"
+    fields = [f"coalesce({sql}, 'nan')" for sql in numbers.values()]
     if subject := ", ".join(f"trim(c{at})" for at in wanted.hashed):
         fields.append(f"hash({subject})")
     # Unlike arrays, these grow without being held twice.
@@ -180,7 +184,7 @@ def _scan(sheet: Sheet, source: Source, wanted: Wanted) -> Scan:
     return Scan(
         [_widened(row, kept, len(header)) for row in kinds.found],
         kinds.codes,
-        {at: np.frombuffer(own) for at, own in zip(wanted.numbers, values, strict=False)},
+        {at: np.frombuffer(own) for at, own in zip(numbers, values, strict=False)},
         np.frombuffer(values[-1], "u8") if subject else None,
         {
             at: Categories([row.cells[0] for row in c.found], c.codes)

@@ -106,7 +106,7 @@ def _refuse_pooling(rows: Rows, roles: Roles, column: Column) -> None:
     names = rows.pooled(column) if column.role is Role.EXPERIMENT else []
     if len(names) > 1 and crosses(rows, roles, column):
         raise rows.table.sheet.fault(
-            f"{column} holds {words.some_of(list(map(quoted, names)))}, which must not be "
+            f"{column} holds {words.some_quoted(names)}, which must not be "
             f"pooled. Choose one, as in --where {quoted(f'{column.header}={names[0]}')}."
         )
 

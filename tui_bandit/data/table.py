@@ -135,7 +135,7 @@ class Table:
             or [column for column in self.columns if str(column.index + 1) == name.strip()]
         )
         if len(matches) > 1:
-            numbers = some_of([str(column.index + 1) for column in matches])
+            numbers = some_of(column.index + 1 for column in matches)
             raise self.sheet.fault(
                 f"{flag} {quoted(name)} fits columns {numbers}. Give its number."
             )
@@ -145,7 +145,7 @@ class Table:
 
     @property
     def listing(self) -> str:
-        return some_of(list(map(str, self.columns)))
+        return some_of(self.columns)
 
     def _filters(self, where: tuple[str, ...]) -> dict[tuple[int, bool], set[str]]:
         """The values that each column must be one of, or none of."""

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 from tui_bandit.core.text import listed, printable
@@ -56,9 +57,14 @@ def quoted(cell: str) -> str:
     return f"'{text if len(text) <= 40 else text[:39] + '…'}'"
 
 
-def some_of(names: list[str]) -> str:
+def some_of(things: Iterable[object]) -> str:
+    names = list(map(str, things))
     more = [f"{len(names) - _SHOWN:,} more"] if len(names) > _SHOWN else []
     return listed([*names[:_SHOWN], *more] or ["none"])
+
+
+def some_quoted(cells: Iterable[str]) -> str:
+    return some_of(map(quoted, cells))
 
 
 @lru_cache(maxsize=4096)

@@ -2,15 +2,17 @@
 
 import re
 import zipfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from tui_bandit.core.errors import InputError
 from tui_bandit.core.text import count, printable
 from tui_bandit.data import formatting
+from tui_bandit.data.numerals import numeral
 from tui_bandit.data.options import MAX_UNPACKED_BYTES
 from tui_bandit.data.sheet import Sheet, first_rows
-from tui_bandit.data.words import identity, plain, quoted, some_of
+from tui_bandit.data.words import identity, plain, quoted, some_quoted
 
 Grid = list[list[Any]]
 _TOP_ROWS = 100
@@ -40,7 +42,7 @@ def worksheets(path: Path, label: str, wanted: str) -> list[Sheet]:
     except (calamine.CalamineError, zipfile.BadZipFile) as error:
         raise _damaged(label, error) from error
     if not pages:
-        shown = some_of(list(map(quoted, names)))
+        shown = some_quoted(names)
         raise InputError(f"{label}: --sheet {quoted(wanted)} is none of its sheets: {shown}.")
     titles = [f"{label}, sheet {quoted(name)}" if len(names) > 1 else label for name in chosen]
     return [_sheet(title, page, path, kind, xml) for title, page in zip(titles, pages, strict=True)]
@@ -70,9 +72,7 @@ def _sheet(label: str, page: Any, path: Path, kind: str, xml: bytes) -> Sheet:
     except Exception as error:  # these libraries have no one error for a damaged file
         raise _damaged(label, error) from error
     _fill_merged(grid, shown.merged if kind == "ods" else page.merged_cell_ranges)
-    for y, x in shown.percentages if percent else ():
-        if y < len(grid) and x < len(grid[y]) and type(grid[y][x]) in (float, int):
-            grid[y][x] = f"{100 * grid[y][x]:.15g}%"
+    _show_percentages(label, grid, shown.percentages if percent else ())
     rows, _ = first_rows(label, (list(map(_text, row)) for row in grid), whole=True)
     hiding = f"The workbook hides {count(shown.hidden_rows, 'row')}, and hidden rows count."
     remarks = (hiding, "--where leaves rows out.") if shown.hidden_rows else ()
@@ -101,6 +101,20 @@ def _fill_merged(grid: Grid, merged: list[tuple[formatting.Place, formatting.Pla
         for row in grid[top + 1 : bottom + 1]:
             if left < len(row) and not isinstance(grid[top][left], float | int):
                 row[left] = grid[top][left]
+
+
+def _show_percentages(label: str, grid: Grid, places: Iterable[formatting.Place]) -> None:
+    for y, x in sorted(places):
+        cell = grid[y][x] if y < len(grid) and x < len(grid[y]) else None
+        if type(cell) in (float, int):
+            grid[y][x] = f"{100 * grid[y][x]:.15g}%"
+        elif (
+            isinstance(cell, str) and "%" not in cell and (found := numeral(cell)) and found.value()
+        ):
+            raise InputError(
+                f"{label}, line {y + 1}: {quoted(cell)} is text in a cell that is formatted as a "
+                "percentage, so it may be one or a fraction. Type it again, with its %."
+            )
 
 
 def _speaks_of_percent(grid: Grid) -> bool:

@@ -24,6 +24,7 @@ _SECOND_LOOK = 0.98  # at conversions alone, which is a second chance to be fool
 _CONTROLS = ("control", "ctrl", "baseline", "original", "current", "old", "holdout", "placebo")
 _SETTLED = 1.645 + 0.842  # standard errors for a gap to be convincing four times out of five
 _ROWS_TO_FIT = 100  # with fewer, the accuracy of a fit is mostly luck
+_NAMED = 20  # variants in a note
 _ALIKE = "The data does not support serving segments differently."
 _SMALLEST_GAP = 0.01  # of the mean; settling a smaller one is seldom worth the traffic
 
@@ -180,13 +181,17 @@ def _notes(
     if lower:
         notes.append("Lower is better." if question.goal else LOWER_BY_NAME)
     if untested := [names[arm] for arm in np.flatnonzero(trials == 0)]:
-        notes.append(f"Untested, and so left out of the contest: {listed(untested[:20])}.")
+        notes.append(f"Untested, and so left out of the contest: {_some(untested)}.")
     if thin := [names[arm] for arm in np.flatnonzero((trials > 0) & belief.borrowed)]:
         notes.append(
             "Too few visitors to judge alone, so the interval leans on the whole file: "
-            f"{listed(thin[:20])}."
+            f"{_some(thin)}."
         )
     return tuple(notes)
+
+
+def _some(names: list[str]) -> str:
+    return listed([*names[:_NAMED], f"{len(names) - _NAMED:,} more"] if names[_NAMED:] else names)
 
 
 def _standing(

@@ -15,7 +15,7 @@ _SURE = 4  # standard deviations
 
 @dataclass(frozen=True, eq=False)
 class PullLog:
-    """Arrays have an element for each row, in the file's order."""
+    """Arrays have an element for each row, in order of time."""
 
     names: tuple[str, ...]  # of the arms
     arms: NDArray[np.int16]

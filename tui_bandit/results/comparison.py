@@ -2,6 +2,8 @@
 
 import csv
 import io
+import logging
+import math
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import count as counting
@@ -28,9 +30,10 @@ from tui_bandit.display.lines import (
     plain,
 )
 from tui_bandit.display.look import NO_COLOUR, Look
+from tui_bandit.engine.many.runner import MAX_BY_ARM
 from tui_bandit.engine.many.standings import Record
 from tui_bandit.results.decision import DataResult
-from tui_bandit.results.frames import comparison_frame
+from tui_bandit.results.frames import by_arm, frame_of
 from tui_bandit.results.ranking import RUN_KINDS, Ranking
 from tui_bandit.scenario.settings import SETTINGS
 from tui_bandit.scenario.units import data_notes, headline
@@ -100,7 +103,26 @@ class Comparison(Ranking):
 
     def to_frame(self) -> Any:
         """A pandas DataFrame, with a row for each agent and run."""
-        return comparison_frame(self)
+        if not self.agents[0].totals.run_means.size:
+            logging.getLogger("tui_bandit").warning(
+                f"Means and pulls are kept for up to {MAX_BY_ARM:,} runs × agents × arms."
+            )
+        return frame_of(list(map(self._agent_columns, self.agents)))
+
+    def _agent_columns(self, record: Record) -> dict[str, Any]:
+        totals = record.totals
+        return {
+            "agent": record.agent,
+            **{key: record.entrant.swept.get(key, math.nan) for key in self.swept_keys},
+            "run": range(1, self.runs + 1),
+            "reward": record.rewards,
+            "regret": record.regrets,
+            "fixed_regret": totals.fixed_regrets,
+            "simple_regret": totals.simple_regrets,
+            "ended_wrong": totals.ended_wrong > 0,
+            "stopped_at": totals.stopped_at.astype(int),
+            **by_arm(totals.run_means, totals.run_pulls),
+        }
 
     def write_csv(self, file: TextIO) -> None:
         writer = csv.writer(file, lineterminator="\n")

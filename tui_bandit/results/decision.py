@@ -9,8 +9,9 @@ import numpy as np
 from tui_bandit.charts.axes import Axis
 from tui_bandit.charts.densities import Density, density_lines
 from tui_bandit.core.text import chance, number, signed_percent, spreadsheet_safe
-from tui_bandit.display.lines import Line, abridged, paragraph, plain, table, width_of
+from tui_bandit.display.lines import Line, abridged, paragraph, plain
 from tui_bandit.inference.posterior import quantiles
+from tui_bandit.results.frames import frame_of
 from tui_bandit.results.segments import (
     SegmentAdvice,
     gain_sentence,
@@ -18,6 +19,7 @@ from tui_bandit.results.segments import (
     segment_lines,
     segment_results,
 )
+from tui_bandit.results.tables import fitted_table
 from tui_bandit.scenario.model import Scenario
 
 _MAX_DENSITIES = 8
@@ -118,8 +120,6 @@ class DataResult:
 
     def to_frame(self) -> Any:
         """A pandas DataFrame with a row for each variant."""
-        from tui_bandit.results.frames import frame_of  # which loads the engine
-
         return frame_of([dict(zip(Variant._fields, zip(*self.arms, strict=True), strict=True))])
 
     def write_csv(self, file: TextIO) -> None:
@@ -232,11 +232,7 @@ class DataResult:
                     show(arm) if there else "–" for arm, there in zip(arms, known, strict=True)
                 )
                 columns[title] = [(title, "dim"), *((cell, "text") for cell in cells)]
-        for spare in ("95% interval", "revenue", "conversions", "rate", ""):
-            lines = table(list(zip(*columns.values(), strict=True)), "<" + ">" * (len(columns) - 1))
-            if width_of(lines[0]) <= width:
-                break
-            columns.pop(spare, None)
+        lines = fitted_table(columns, ("95% interval", "revenue", "conversions", "rate"), width)
         left = len(self.arms) - len(arms)
         return [*lines, [(f"and {left:,} more", "dim")]] if left else lines
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from tui_bandit.core.text import percent
-from tui_bandit.display.lines import Line, Span, agent_tag, shortened, table, width_of
+from tui_bandit.display.lines import Line, Span, agent_tag, shortened
 from tui_bandit.engine.many.standings import Record
+from tui_bandit.results.tables import fitted_table
 from tui_bandit.results.verdict import Verdicts
 from tui_bandit.scenario.sweep import value_label
 from tui_bandit.scenario.units import regret_noun, reward_noun
@@ -83,9 +84,4 @@ class Ranking(Verdicts):
             ]
             spare.sort(key=lambda title: title == ranked)
         runs = [f"{kind} run" for kind in ("best", "worst") if not chosen or chosen[1] != kind]
-        for title in [*spare, "fixed regret", "ends wrong", *runs, ""]:
-            lines = table(list(zip(*columns.values(), strict=True)), "<" + ">" * (len(columns) - 1))
-            if width_of(lines[0]) <= width:
-                break
-            columns.pop(title, None)
-        return lines
+        return fitted_table(columns, [*spare, "fixed regret", "ends wrong", *runs], width)

@@ -40,6 +40,10 @@ class Verdicts(Standings):
         """The agents that may be as good as the leader."""
         return [record for record in self.ranking[1:] if self.behind[record].low <= 0]
 
+    @property
+    def _too_few_runs(self) -> str:
+        return f"with {count(self.runs, 'run')} it is too close to call; {_MIN_RUNS} are needed."
+
     def _verdict_on_worlds(self) -> str:
         first, last = self.worlds[0].agents[0], self.worlds[-1].agents[0]
         if len(self.agents) == len(self.worlds):
@@ -50,9 +54,7 @@ class Verdicts(Standings):
             )
             return f"{measure.title} for {first.label}: {', and '.join(ends)}."
         if self.runs < _MIN_RUNS:
-            return (
-                f"With {count(self.runs, 'run')} it is too close to call; {_MIN_RUNS} are needed."
-            )
+            return self._too_few_runs.capitalize()
         places: dict[str, list[str]] = {}
         for world in self.worlds:
             leader = world.ranking[0]
@@ -75,9 +77,7 @@ class Verdicts(Standings):
         if not others:
             return f"{leader.label} {self._pick(leader)}."
         if self.runs < _MIN_RUNS:
-            return (
-                f"with {count(self.runs, 'run')} it is too close to call; {_MIN_RUNS} are needed."
-            )
+            return self._too_few_runs
         if close := [record.label for record in self._close]:
             more = [f"{len(close) - 2} more"] if len(close) > 2 else []
             names = [leader.label, *close[:2], *more]

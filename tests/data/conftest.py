@@ -31,6 +31,6 @@ def refusal(read):
     def message(content, **options):
         with pytest.raises(InputError) as caught:
             read(content, **options)
-        return str(caught.value)
+        return caught.value.message
 
     return message

@@ -94,7 +94,7 @@ def test_growing_traffic_is_summed_and_a_doubtful_case_is_asked_about(read):
         return "\n".join(["day,variant,visitors,conversions", *rows])
 
     assert read(days((1000, 41), (1050, 57), (1100, 58), (1150, 72))).arms[0].trials == 4300
-    with pytest.raises(InputError, match="--running-totals"):
+    with pytest.raises(InputError, match="running_totals"):
         read(days((100, 5), (200, 11), (300, 15)))
 
 
@@ -120,7 +120,7 @@ def test_variants_that_never_ran_together_get_no_advice(read):
 
 def test_experiments_are_not_pooled(read):
     text = "experiment," + HEADER + "cart,A,2000,400\ncart,B,500,110\nad,A,2000,40\nad,B,4000,100\n"
-    with pytest.raises(InputError, match=r"'cart' and 'ad'.*--where"):
+    with pytest.raises(InputError, match=r"'cart' and 'ad'.*`where`"):
         read(text)
     assert read(text, where={"experiment": "ad"}).arms[1].trials == 4000
     assert read(text, where={"experiment": ["ad", "cart"]}).decision.leader == "B"

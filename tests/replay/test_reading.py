@@ -33,7 +33,7 @@ def by_age(rows):
     ],
 )
 def test_an_uneven_log_needs_propensities(make, said, rows):
-    with pytest.raises(InputError, match=f"not drawn evenly.*{said}.*--propensity-column"):
+    with pytest.raises(InputError, match=f"not drawn evenly.*{said}.*propensity_column"):
         read(saved(make(rows)))
 
 
@@ -47,7 +47,7 @@ def test_what_came_after_the_draw_is_no_sign_of_bias():
     log = log.assign(price=log.arm.map({"A": 5, "B": 9}), seconds=30 * log.reward + 2)
     assert len(read(log)) == 500
     log = log.assign(font=log.arm.map({"A": "serif", "B": "sans"}))
-    with pytest.raises(InputError, match="--feature-column none"):
+    with pytest.raises(InputError, match="feature_column='none'"):
         read(log)
     assert len(read(log, feature_column="none")) == 500
 
@@ -128,7 +128,7 @@ def test_what_does_not_apply_is_refused(cli, words, said):
 def test_a_feature_that_gives_the_arm_away_is_refused_despite_propensities():
     log = logged(4000, [0.1, 0.4], [0.5, 0.5]).rename(columns={"p": "propensity"})
     log["scrolled"] = 5 * log.reward + log.index % 7 / 7
-    with pytest.raises(InputError, match=r"'scrolled' is in its top quarter.*--feature-column"):
+    with pytest.raises(InputError, match=r"'scrolled' is in its top quarter.*feature_column"):
         Scenario(data=log, bandit="log", agents=["linucb"])
     assert Scenario(data=log, bandit="log", agents=["linucb"], feature_column="device").log
 

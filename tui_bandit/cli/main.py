@@ -38,7 +38,7 @@ def main(words: Sequence[str] | None = None) -> int:
         status = commands.perform(options)
         sys.stdout.flush()
     except InputError as error:
-        print(f"tui-bandit: {printable(str(error))}", file=sys.stderr)
+        print(f"tui-bandit: {printable(error.message)}", file=sys.stderr)
         return _BAD_INPUT
     except KeyboardInterrupt:
         return _INTERRUPTED

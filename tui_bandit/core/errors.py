@@ -17,8 +17,28 @@ class InputError(ValueError):
         self.setting = setting
         self.index = index
 
-    def __str__(self) -> str:
+    @property
+    def message(self) -> str:
+        """As the command line gives it, with flags."""
         return f"{self.setting}: {self.problem}" if self.setting else self.problem
+
+    def in_form(self, with_setting: bool = False) -> str:
+        """As the app gives it, with the fields of its form."""
+        from tui_bandit.scenario.naming import as_fields
+
+        setting = f"{self.setting.replace('_', ' ')}: " if with_setting and self.setting else ""
+        return setting + as_fields(self.problem, self.own_words)
+
+    def __str__(self) -> str:
+        """As Python gives it, with keywords."""
+        from tui_bandit.scenario.naming import as_keywords
+
+        return as_keywords(self.message, self.own_words)
+
+    @property
+    def own_words(self) -> list[str]:
+        """The user's text in it that no quotes set off."""
+        return []
 
 
 class AnswerNeeded(InputError):
@@ -29,6 +49,10 @@ class AnswerNeeded(InputError):
 
 class PolicyError(InputError):
     """A mistake in a user's own policy, bandit or dynamics, with its file and line."""
+
+    @property
+    def own_words(self) -> list[str]:
+        return [self.problem]  # it repeats what their code said
 
 
 @contextmanager

@@ -22,7 +22,7 @@ from tui_bandit.scenario.specs import Spec
 
 def check_no_data_options(given: Mapping[str, Any]) -> None:
     for name in filter(given.get, DATA_OPTIONS):
-        raise InputError("is about your data, so it needs --data FILE", name)
+        raise InputError("is about your data, so it needs --data", name)
 
 
 def check_lengths(arms: int, **settings: Sequence[object]) -> None:
@@ -37,7 +37,9 @@ def check_lengths(arms: int, **settings: Sequence[object]) -> None:
 
 def check_arms(arms: Arms, bandit: Spec[Bandit], dynamics: Spec[Dynamics]) -> None:
     if (bandit.kind is Table) != (arms.table is not None):
-        problem = "table goes with --data that has a column for each arm and a row for each step"
+        problem = (
+            "table goes with data that has a column for each arm and a row for each step"
+        )
         raise InputError(problem, "bandit")
     if bandit.kind is Table and not dynamics.kind.stationary:
         raise InputError(f"{dynamics.name} cannot move a table's rewards; use still", "dynamics")
@@ -100,7 +102,7 @@ def check_agents(agents: Sequence[Spec[Policy]], bandit: Spec[Bandit], problem: 
             if Segmenting(spec.kind, spec.values).by_segment and not problem.segments:
                 raise InputError("there are no segments; give --segment or --segment-column")
         except InputError as error:
-            raise InputError(f"{spec}: {error}", "agents") from None
+            raise InputError(f"{spec}: {error.message}", "agents") from None
 
 
 def check_queue(waiting: int, features: int) -> None:

@@ -39,7 +39,7 @@ def replays_log(given: Mapping[str, Any]) -> bool:
         return any(map(given.get, LOG_OPTIONS))
     if given["bandit"].lower() != Logged.name:
         for name in filter(given.get, LOG_OPTIONS):
-            raise InputError("is about a log, so it needs --bandit log", name)
+            raise InputError("is about replaying a log, so it needs --bandit log", name)
     return bool(given["bandit"].lower() == Logged.name)
 
 

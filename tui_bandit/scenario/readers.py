@@ -138,7 +138,7 @@ def read_speed(given: object) -> float:
     try:
         speed: float = Range(0.1, 10**7).read(given)
     except InputError as error:
-        raise InputError(f"{error}, or max") from None
+        raise InputError(f"{error.message}, or max") from None
     return speed
 
 

@@ -61,6 +61,11 @@ class Setting(NamedTuple):
     def flag(self) -> str:
         return "--agent" if self.name == "agents" else "--" + self.name.replace("_", "-")
 
+    @property
+    def label(self) -> str:
+        """What the form calls it."""
+        return self.flag.removeprefix("--").replace("-", " ")
+
     def read(self, given: object) -> Any:
         """The setting's value, from text or from a Python or TOML value."""
         with about(self.name):
@@ -130,9 +135,10 @@ _ALL = (
     Setting("running_totals", "yes|no", "whether counts are cumulative", _YES_OR_NO, "Data"),
     Setting("sheet", "NAME", "which sheet of a workbook", read_text, "Data"),
     Setting("encoding", "NAME", "a text file's code page", read_text, "Data"),
-    Setting("propensity_column", "NAME", "each row's chance of its arm, or none", read_text, "Log"),
+    Setting("propensity_column", "NAME", "each row's chance of its arm, or none",
+            read_text, "Replay"),
     Setting("feature_column", "NAME", "a column about the visitor, or none",
-            read_values, "Log", True),
+            read_values, "Replay", True),
     Setting("goal", "higher|lower", "which way is better", _GOAL, "Decision"),
     Setting("control", "NAME", "the variant that lift is measured against", read_name, "Decision"),
     Setting("split", "A,B,...", "the split that was intended, or any", read_split, "Decision"),
@@ -142,7 +148,7 @@ _ALL = (
     Setting("grid", "", "cross the sweeps", Range(0, 1, bool), "Compare"),
     Setting("score_last", "N", "score only the last N steps", whole(1, MAX_STEPS), "Compare"),
     Setting("rank_by", "NAME", "regret, simple-regret, ended-wrong, ...", _RANK_BY, "Compare"),
-    Setting("log_x", "", "steps on a log axis", Range(0, 1, bool), "Charts"),
+    Setting("log_x", "", "steps on a logarithmic axis", Range(0, 1, bool), "Charts"),
     Setting("figure_format", "png|svg|pdf", "the kind of file for figures", _FORMAT, "Charts"),
     Setting("speed", "N", "steps a second, or max", read_speed, "Screen"),
     Setting("chart", "NAME", "the chart to open on", _CHART, "Screen"),
@@ -151,4 +157,4 @@ _ALL = (
 )  # fmt: skip
 SETTINGS = {setting.name: setting for setting in _ALL}
 DATA_OPTIONS = [s.name for s in _ALL if s.group in ("Data", "Decision") and s.name != "data"]
-LOG_OPTIONS = [setting.name for setting in _ALL if setting.group == "Log"]
+LOG_OPTIONS = [setting.name for setting in _ALL if setting.group == "Replay"]

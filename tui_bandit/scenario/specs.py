@@ -95,7 +95,7 @@ class Spec(NamedTuple, Generic[Kind]):
         except InputError as error:
             whole = self.is_own and declared[key].range.kind is int
             hint = "; for fractions, write its default as one, such as 2.0" if whole else ""
-            raise InputError(f"{self.name}: {key}: {error}{hint}") from None
+            raise InputError(f"{self.name}: {key}: {error.message}{hint}") from None
 
 
 def parse_built_in(text: str, noun: str, kinds: Mapping[str, type[Kind]]) -> Spec[Kind]:

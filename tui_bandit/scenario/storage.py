@@ -98,7 +98,7 @@ def _read_file(source: str | os.PathLike[str]) -> dict[str, Any]:
         try:
             return _from_folder(_settings(table, text), path.parent)
         except InputError as error:
-            raise InputError(f"{path}: {error}") from error
+            raise InputError(f"{path}: {error.message}") from error
 
 
 def embedded_settings(table: dict[str, Any], folder: Path, trust: Iterable[str]) -> dict[str, Any]:
@@ -131,7 +131,8 @@ def _settings(table: dict[str, Any], text: str) -> dict[str, Any]:
         except InputError as error:
             lines = enumerate(text.split("\n"), 1)
             found = (n for n, line in lines if line.lstrip(" \t[\"'").startswith(key))
-            raise InputError(f"line {next(found, 1)}: {error}" if text else str(error)) from None
+            place = f"line {next(found, 1)}: " if text else ""
+            raise InputError(place + error.message) from None
     return settings
 
 

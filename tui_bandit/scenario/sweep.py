@@ -180,7 +180,7 @@ def _worlds(scenario: Scenario, settings: Sweeps) -> Iterator[tuple[Point, Scena
         try:
             yield point, Scenario(**scenario.given | _changes(scenario, point) | {"sweep": ()})
         except InputError as error:
-            raise InputError(f"with {point_label(point)}, {error}") from None
+            raise InputError(f"with {point_label(point)}, {error.message}") from None
 
 
 def _read(scenario: Scenario, key: str, word: str) -> float:

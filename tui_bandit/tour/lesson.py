@@ -133,7 +133,7 @@ def _within(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise InputError(f"{place}: {error.message}") from None
 
 
 def _keys(table: object, known: Iterable[str]) -> dict[str, Any]:

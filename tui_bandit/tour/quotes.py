@@ -127,7 +127,7 @@ class Text:
             try:
                 quote = found[0][0] if found[1] is None else self._quote(found[1])
             except InputError as error:
-                raise InputError(f"{found[0][:40]}: {error}") from None
+                raise InputError(f"{found[0][:40]}: {error.message}") from None
             self._parts += [words[done : found.start()], quote]
             done = found.end()
         self._parts.append(words[done:])

@@ -71,7 +71,7 @@ class ChartedScreen(KeyedScreen[Result]):
         try:
             await self.run_named(action)
         except InputError as error:
-            self.say(error.problem, "error")
+            self.say(error.in_form(), "error")
         if self in self.app.screen_stack:
             self.changed()
 
@@ -162,7 +162,7 @@ class ChartedScreen(KeyedScreen[Result]):
             try:
                 report = f"Wrote {count(len(write(folder)), 'file')} to {folder}", "gold"
             except InputError as error:
-                report = str(error), "error"
+                report = error.in_form(with_setting=True), "error"
             self.app.call_from_thread(self.say, *report)
 
         def start(folder: str) -> None:

@@ -19,6 +19,7 @@ from tui_bandit.results.comparison import Comparison
 from tui_bandit.results.decision import DataResult
 from tui_bandit.results.ranking import RUN_KINDS
 from tui_bandit.scenario.model import Scenario
+from tui_bandit.scenario.naming import as_fields
 from tui_bandit.scenario.units import data_notes
 from tui_bandit.ui import keymap
 from tui_bandit.ui.screens.charted import ChartedScreen
@@ -145,14 +146,18 @@ class CompareScreen(ChartedScreen[None]):
         if self.message or self._job.error:
             text, style = self.message[0] if self.message else (self._job.error, "error")
             return paragraph(text, width, style)[:4]
-        lines = [line for note in self._job.notes[:1] for line in paragraph(note, width, "dim")[:2]]
+        notes = self._job.notes
+        lines = self._paragraph(notes[0], width, "dim")[:2] if notes else []
         if result is None:
             reason = self._data.decision.reason if self._data else ""
-            return lines + paragraph(reason, width, "gold bold") if reason else lines
+            return lines + self._paragraph(reason, width, "gold bold") if reason else lines
         return lines + self.findings(result, width)
 
+    def _paragraph(self, message: str, width: int, style: str = "text") -> list[Line]:
+        return paragraph(as_fields(message, self._scenario.names), width, style)
+
     def findings(self, result: Comparison, width: int) -> list[Line]:
-        lines = paragraph(result.verdict, width, "gold bold")[:4]
+        lines = self._paragraph(result.verdict, width, "gold bold")[:4]
         if price := result.price_of_knowing():
             return lines + paragraph(price, width)[:3]
         if self._scenario.arm_facts.forecast or len(result.worlds) > 1:
@@ -162,11 +167,11 @@ class CompareScreen(ChartedScreen[None]):
     def _variants(self, data: DataResult, width: int, height: int) -> list[Line]:
         """The table and the answers come first, then the picture, then how the files were read."""
         reason = [] if self._scenario.arm_facts.forecast else [data.decision.reason]
-        answers = paragraph(" ".join([*reason, *data.answers()]), width)
+        answers = self._paragraph(" ".join([*reason, *data.answers()]), width)
         lines = [*data.table_lines(width, max(2, (height - len(answers)) // 2 - 1)), *answers]
         if (spare := height - len(lines) - 3) >= 2 and data.segments:
             lines += [[], *data.segment_lines(width, min(10, spare))]
-        notes = paragraph(" ".join(data_notes(self._scenario)), width, "dim")
+        notes = self._paragraph(" ".join(data_notes(self._scenario)), width, "dim")
         room = height - len(lines)
         gap: list[Line] = [[]] if room > 9 else []
         picture = data.picture(width, max(min(room, 8), room - len(notes) - 2))
@@ -224,7 +229,7 @@ class CompareScreen(ChartedScreen[None]):
         try:
             self._watch(scenario.replace(**changes), record.agent)
         except InputError as error:
-            self.say(error.problem, "error")
+            self.say(error.in_form(), "error")
         else:
             self.leave()
 

@@ -78,7 +78,7 @@ class Question(KeyedScreen[None]):
         try:
             follow_up = self._accept(text)
         except InputError as error:
-            self._error = str(error)
+            self._error = error.in_form(with_setting=True)
             return
         self.dismiss()
         if follow_up:

@@ -143,16 +143,17 @@ class LiveScreen(SettingUpScreen):
     def _announce(self) -> None:
         """Say what users' files come to, and how they were read."""
         scenario = self.playback.scenario
-        if scenario.probe.doubt:
-            self.flash([(scenario.probe.doubt, "dim")], _NOTES_S)
+        words = scenario.probe.doubt
         if scenario.log:
-            words = "Each step skips ahead to a row that shows the agent's choice."
-            self.flash([(f"{words} {scenario.log.notes[0]}", "dim")], _NOTES_S)
-        if scenario.decision:
-            notes = " ".join(data_notes(scenario))
+            skips = "Each step skips ahead to a row that shows the agent's choice."
+            words = f"{skips} {scenario.log.notes[0]}"
+        elif scenario.decision:
             more = "" if scenario.labelled_rows else " Press c for the whole answer."
-            words = f"{scenario.decision.reason}{more} {notes}"
-            self.flash([(words, "dim")], _NOTES_S)
+            words = f"{scenario.decision.reason}{more} {' '.join(data_notes(scenario))}"
+        if words:
+            from tui_bandit.scenario.naming import as_fields  # which most first frames can spare
+
+            self.flash([(as_fields(words, scenario.names), "dim")], _NOTES_S)
 
     def flash(self, message: Line, seconds: float = _FLASH_S) -> None:
         """Show a message for a while, and then the run's commentary again."""

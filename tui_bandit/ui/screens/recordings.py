@@ -60,6 +60,6 @@ async def _write(recorder: Recorder, path: Path, clip: Clip, say: Callable[..., 
     try:
         await recorder.record(path, clip, lambda done: say(f"Writing {path}: {done:.0%}"))
     except InputError as error:
-        say(str(error), "error")
+        say(error.in_form(with_setting=True), "error")
     else:
         say(f"Wrote {path}", "gold")

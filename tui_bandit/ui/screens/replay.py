@@ -10,6 +10,7 @@ from tui_bandit.display.lines import Line, padded, paragraph
 from tui_bandit.engine.logs.scoring import ReplayRunner
 from tui_bandit.results.replay import ReplayResult
 from tui_bandit.scenario.model import Scenario
+from tui_bandit.scenario.naming import as_fields
 from tui_bandit.ui.screens.keyed import KeyedScreen
 from tui_bandit.ui.widgets.bars import key_line, progress_bar
 from tui_bandit.ui.widgets.painted import Painted
@@ -68,5 +69,7 @@ class ReplayScreen(KeyedScreen[None]):
         try:
             result = self._work.result()
         except InputError as error:
-            return paragraph(error.problem, width, "error")
-        return [*result.finding_lines(width), [], *result.note_lines(width)]
+            return paragraph(error.in_form(), width, "error")
+        notes = [as_fields(note, result.scenario.names) for note in result.notes]
+        lines = [line for note in notes for line in paragraph(note, width, "dim")]
+        return [*result.finding_lines(width), [], *lines]

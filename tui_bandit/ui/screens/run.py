@@ -38,7 +38,7 @@ class RunScreen(LiveScreen):
             "broken": self.playback.error,
             "with a faulty setting": self.settings.form.faulty,
             "in a game": self._mode_of_run is keymap.GAME,
-            "on a log": scenario.log,
+            "in a replay": scenario.log,
             "alone": len(scenario.lineup) == 1,
             "nothing to tune": not self.tuned,
             "nothing to sweep": scenario.log or not (self.tuned or in_settings),
@@ -175,7 +175,7 @@ class RunScreen(LiveScreen):
 
         self._require_comparable()
         if self.playback.scenario.log:
-            raise InputError("A log cannot be swept. Add an agent for each value, and press c.")
+            raise InputError("A replay cannot be swept. Add an agent for each value, and press c.")
         field = self.settings.field_to_sweep()
         with users_code():
             job = ComparisonJob(swept(self.playback.scenario, field))

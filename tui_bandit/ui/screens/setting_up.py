@@ -55,7 +55,7 @@ class SettingUpScreen(ChartedScreen[None]):
             elif action and self.is_active and not ready.setup.outcome.exception():
                 await self.perform(action)
         except InputError as error:
-            self.say(str(error), "error")
+            self.say(error.in_form(with_setting=True), "error")
         self.changed()
 
     def call_off(self) -> None:

@@ -122,7 +122,8 @@ class SettingsPanel(Painted):
         self._focused = False
         if error := self.form.draft.error:
             self.form.show(self._as_running())
-            self._run.say(f"The last change was left out. {error}", "error")
+            reason = error.in_form(with_setting=True)
+            self._run.say(f"The last change was left out. {reason}", "error")
 
     def action_show_or_hide(self) -> None:
         if self.columns:
@@ -192,7 +193,7 @@ class SettingsPanel(Painted):
             if text != field.chosen.text:
                 self.write(field, text)
         except InputError as error:
-            form.refusal = error.problem
+            form.refusal = error.in_form()
         else:
             form.stop_typing()
 
@@ -259,7 +260,7 @@ class SettingsPanel(Painted):
             self.form.show(replace(draft, error=error))
             self.form.go_to(self.form.faulty.place if self.form.faulty else Place("Data"))
             self._focused = True
-            self._run.say(error.problem, "error")
+            self._run.say(error.in_form(), "error")
         return None
 
     def write(self, field: Field, text: str) -> Question | None:

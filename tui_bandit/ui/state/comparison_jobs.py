@@ -34,7 +34,7 @@ class ComparisonJob:
             if not self.running:
                 self._work.result()
         except InputError as error:
-            return error.problem
+            return error.in_form()
         return ""
 
     @property

@@ -22,20 +22,18 @@ from tui_bandit.ui.state.stops import stops
 
 _FOLDS = {
     "Arms": "Give the arms' means, names and payouts, or say how their means are drawn.",
-    "Visitors": "Kinds of visitor, each with a best machine of their own.",
+    "Visitors": "Kinds of visitor, each with a best arm of their own.",
     "Feedback": "Make agents wait for their results.",
     "Data": "Take the arms from your own summaries or logs.",
-    "Log": "How likely each row's arm was, and what is known of each visitor.",
+    "Replay": "How likely each row's arm was, and what the log says of each visitor.",
     "Decision": "What counts as better in your data, and better than what.",
     "Compare": "What c plays, and how it is scored.",
-    "Charts": "A log axis, and the kind of file that x exports.",
+    "Charts": "A logarithmic axis, and the kind of file that x exports.",
     "Screen": "The speed, the chart, a title and notes.",
 }
 _UNFOLDED = ("arms", "steps", "seed", "bandit", "dynamics")
 _DRAWING = ("low", "high", "centre", "spread")  # a bandit's parameters that only draw its means
 _UNLESS_VISITORS = ("means", "change", "dynamics")  # visitors who differ set the means
-_LABELS = {"bandit": "pays", "dynamics": "moves", "data": "file", "epsilon": "ε"}
-_LABELS |= {"figure_format": "figures"}
 
 
 class Kind(Enum):
@@ -104,7 +102,7 @@ def fields(draft: Draft) -> list[Field]:
     found += [field for field in plain if not field.fold]
     for fold in dict.fromkeys([*_FOLDS, *(field.fold for field in plain if field.fold)]):
         inside = [field for field in plain if field.fold == fold]
-        found += _folded(fold, "Your data" if fold == "Data" else fold, inside)
+        found += _folded(fold, fold, inside)
     return found
 
 
@@ -170,7 +168,7 @@ def _of(draft: Draft, name: str) -> Iterator[Field]:
 
 def _plain(draft: Draft, name: str) -> Iterator[Field]:
     setting, place, value = SETTINGS[name], Place(name), draft.value(name)
-    label, help = _LABELS.get(name, name.replace("_", " ")), _sentence(setting.help)
+    label, help = setting.label, _sentence(setting.help)
     if name in ("seed", "run"):
         now = draft.running.seed if value == FRESH_SEED else int(value)
         near = [str(max(n, 1 if name == "run" else 0)) for n in (now - 1, now, now + 1)]
@@ -196,7 +194,7 @@ def _plain(draft: Draft, name: str) -> Iterator[Field]:
 
         choices = [Choice("", "auto", "Work it out from the file."), *data_choices(draft, name)]
         if len(choices) > 1 or value:
-            yield _picker(place, label.removesuffix(" column"), help, choices, value)
+            yield _picker(place, label, help, choices, value)
     else:
         words = draft.words(name) if name in draft.settings else []
         words = [*words, ""] if setting.repeatable or not words else words
@@ -212,7 +210,7 @@ def _part(draft: Draft, name: str, index: int) -> Iterator[Field]:
     choices = [Choice(key, key.replace("epsilon", "ε"), summary(kinds[key])) for key in kinds]
     choices = sorted(choices) if name == "agents" else choices
     current = spec.name if spec else draft.words(name)[index]
-    yield _picker(Place(name, index), _LABELS.get(name, "policy"), "", choices, current)
+    yield _picker(Place(name, index), "policy" if name == "agents" else name, "", choices, current)
     if spec:
         declared = spec.parameters
         common = declared.keys() - parameters(spec.kind)  # to all policies, and rarely wanted
@@ -229,7 +227,7 @@ def _part(draft: Draft, name: str, index: int) -> Iterator[Field]:
 
 def _parameter(draft: Draft, place: Place, spec: Spec[Any], declared: Parameter) -> Field:
     key, allowed = place.parameter, declared.range
-    label = _LABELS["epsilon"] if key == "epsilon" else key.replace("_", " ")
+    label = "ε" if key == "epsilon" else key.replace("_", " ")
     help, value = _sentence(declared.help or f"{key}, from {spec.name}"), spec.values.get(key)
     if callable(declared.default):
         help = f"{help} Auto: {declared.unset}." if declared.unset else help

@@ -71,7 +71,7 @@ class Form:
     def error_at(self, field: Field) -> str:
         if self.refusal and field == self.field:
             return self.refusal
-        return self.draft.error.problem if self.draft.error and field == self.faulty else ""
+        return self.draft.error.in_form() if self.draft.error and field == self.faulty else ""
 
     def stop_typing(self) -> None:
         self.editor, self.refusal = None, ""

@@ -98,10 +98,15 @@ def _field(form: Form, field: Field, width: int, lit: bool, secret: bool) -> lis
             return [spread(label, [(shortened(value, max(4, room)), strong)], width)]
     arrow = "gold" if lit else "faint"
     before = max(_LABEL, cell_len(label[0][0]) + 1)
-    if cell_len(value) > width - before - 4 and not field.fold:
-        before = 0  # a long name says more than its label
-    middle = fitted([(value, strong)], max(1, width - before - 4))
-    return [[*(fitted(label, before) if before else []), ("◂ ", arrow), *middle, (" ▸", arrow)]]
+
+    def choice(room: int) -> Line:
+        return [("◂ ", arrow), *fitted([(value, strong)], room - 4), (" ▸", arrow)]
+
+    if before + cell_len(value) + 4 <= width:
+        return [[*fitted(label, before), *choice(width - before)]]
+    if field.agent is not None and not field.place.parameter:
+        return [choice(width)]  # its heading is label enough
+    return [label, [(indent, "text"), *choice(width - len(indent))]]
 
 
 def _slider(

@@ -77,5 +77,5 @@ def test_refusals(refusal, text, cause):
 
 
 def test_options_for_a_tests_results_are_refused(write):
-    with pytest.raises(InputError, match="label-column"):
+    with pytest.raises(InputError, match="label_column"):
         Scenario(data=write("x,y\n1,a\n2,b\n"), label_column="y", segment_column="x")

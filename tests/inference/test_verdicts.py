@@ -120,7 +120,7 @@ def test_variants_that_never_ran_together_get_no_advice(read):
 
 def test_experiments_are_not_pooled(read):
     text = "experiment," + HEADER + "cart,A,2000,400\ncart,B,500,110\nad,A,2000,40\nad,B,4000,100\n"
-    with pytest.raises(InputError, match=r"'cart' and 'ad'.*`where`"):
+    with pytest.raises(InputError, match=r"'cart' and 'ad'.*where="):
         read(text)
     assert read(text, where={"experiment": "ad"}).arms[1].trials == 4000
     assert read(text, where={"experiment": ["ad", "cart"]}).decision.leader == "B"

@@ -37,9 +37,7 @@ def check_lengths(arms: int, **settings: Sequence[object]) -> None:
 
 def check_arms(arms: Arms, bandit: Spec[Bandit], dynamics: Spec[Dynamics]) -> None:
     if (bandit.kind is Table) != (arms.table is not None):
-        problem = (
-            "table goes with data that has a column for each arm and a row for each step"
-        )
+        problem = "table goes with --data that has a column for each arm and a row for each step"
         raise InputError(problem, "bandit")
     if bandit.kind is Table and not dynamics.kind.stationary:
         raise InputError(f"{dynamics.name} cannot move a table's rewards; use still", "dynamics")

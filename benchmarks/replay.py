@@ -21,6 +21,7 @@ EVEN = LOG.format(arm="hash(i) % 5", more="")
 UNEVEN = LOG.format(
     arm="least(4, hash(i) % 8)", more=", if(hash(i) % 8 < 4, 0.125, 0.5) as propensity"
 )
+NARROW = f"select variant, converted from ({EVEN})"
 LOGS = int(os.environ.get("LOGS", 200))
 BLIND, LEARNERS = ("fixed", "random"), ("thompson", "ucb", "epsilon-greedy", "greedy")
 # Each has its rows, the arms' means for each segment, and their chances for each segment.
@@ -73,7 +74,7 @@ def verdicts(agents, rows, means, chances, logs, spread=0):
 
 def speed(board):
     with tempfile.TemporaryDirectory() as folder:
-        for name, query in (("even", EVEN), ("uneven", UNEVEN)):
+        for name, query in (("even", EVEN), ("uneven", UNEVEN), ("two-column", NARROW)):
             path = written(query, Path(folder, f"{name}.csv"))
             for agent in ("epsilon-greedy", "ucb", "thompson"):
 

@@ -29,6 +29,18 @@ def test_identical_variants_are_seldom_shipped_and_a_winner_is(kind, tmp_path):
     assert list(shipped(write, gain, 10, tmp_path)).count("B") >= 8
 
 
+@pytest.mark.parametrize("visitors", [3, 5, 10])
+def test_tiny_samples_of_identical_variants_are_shipped_no_more_often(read, visitors):
+    ships = np.zeros((visitors + 1, visitors + 1))
+    for a, b in zip(*np.triu_indices(visitors + 1, 1), strict=True):
+        found = read(f"{HEADER}A,{visitors},{a}\nB,{visitors},{b}\n").decision.ship
+        ships[a, b] = ships[b, a] = bool(found)
+    for rate in (0.05, 0.15, 0.3, 0.5, 0.7):
+        chances = stats.binom.pmf(range(visitors + 1), visitors, rate)
+        assert chances @ ships @ chances < 0.12
+    assert ships[0, visitors]
+
+
 def test_rates_match_integration_under_the_shared_prior(read):
     result = read(HEADER + "A,1000,42\nB,1100,55\n")
     others = 2101 / 97.5 - 1

@@ -190,8 +190,8 @@ def _table(sheet: Sheet, options: Options) -> Table:
         and not options.success
     ):
         raise sheet.fault("this is not a table of results: it has no numbers, and no yes or no.")
-    for row in filter(table.chooses, table.sample):
-        if problem := table.shift_in(row):
+    for row in table.sample:
+        if (problem := table.shift_in(row)) and table.chooses(row):
             raise sheet.fault(problem, row.line)
     for column in table.columns:
         if sheet.uncomputed and not column.cells and column.role in MEASURES:

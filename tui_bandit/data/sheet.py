@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,7 +25,7 @@ class Row(NamedTuple):
 
     @property
     def filled(self) -> set[int]:
-        return {index for index, cell in enumerate(self.cells) if cell}
+        return set(compress(range(len(self.cells)), self.cells))
 
 
 class Source(NamedTuple):
@@ -56,13 +57,14 @@ def first_rows(label: str, records: Iterable[list[str]], whole: bool) -> tuple[l
     rows: list[Row] = []
     size = 0
     for line, record in enumerate(records, 1):
-        if not any(cells := [cell.strip() for cell in record]):
+        if not any(cells := list(map(str.strip, record))):
             continue
         if any(cells[_MAX_COLUMNS:]):
             raise InputError(f"{label}: it has too many columns; the limit is {MAX_ARMS:,} arms.")
+        del cells[_MAX_COLUMNS:]
         if not whole and (len(rows) == HEAD_ROWS or size > HEAD_CELLS):
             return rows, False
-        rows.append(Row(line, cells[:_MAX_COLUMNS]))
+        rows.append(Row(line, cells))
         size += len(cells)
     return rows, True
 

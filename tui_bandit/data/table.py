@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from tui_bandit.core.errors import InputError
 from tui_bandit.data import words
@@ -97,7 +97,9 @@ class Table:
         self.complete = sheet.source is None
         firsts = Counter(row.cells[0] for row in self.rows[:HEAD_ROWS])
         self.sample = [row for row in self.rows[:HEAD_ROWS] if not self._is_aside(row, firsts)]
-        widths = Counter(max(row.filled) + 1 for row in self.sample)
+        widths = Counter(
+            len(row.cells) if row.cells[-1] else max(row.filled) + 1 for row in self.sample
+        )
         usual = max(widths, key=lambda width: (widths[width], width), default=1)
         self.width = (
             min(len(self.header.cells), max(usual, *self.header.filled) + 1)
@@ -114,15 +116,16 @@ class Table:
         """Whether the row would give a false impression of the columns."""
         if self.header is None:
             return not holds_data(row) or words.is_total(row.cells[0])
-        alone = len(row.filled) == 1 < len(self.header.filled)
+        alone = len(row.cells) - row.cells.count("") == 1 < len(self.header.filled)
         # Of two columns, one may well be blank: "B," is a visitor who did not convert.
         alone = alone and not (len(self.header.filled) == 2 and firsts[row.cells[0]] > 2)
         return alone or row.cells == self.header.cells or any(map(words.is_total, row.cells[:3]))
 
     def _columns(self) -> list[Column]:
         columns = []
+        by_column = zip_longest(*(row.cells for row in self.sample), fillvalue="")
         for index in range(self.width):
-            cells = Counter(row.cell(index) for row in self.sample)
+            cells = Counter(next(by_column, ()))
             filled = Counter({cell: n for cell, n in cells.items() if not words.is_blank(cell)})
             header = words.tidy(self.header.cell(index)) if self.header else ""
             columns += [Column(index, header, filled)] if header or filled else []

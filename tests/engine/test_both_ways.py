@@ -247,7 +247,7 @@ def test_a_compiled_jump_equals_single_steps(settings):
         np.testing.assert_array_equal(getattr(jumped, name), getattr(stepped, name))
     assert list(map(vars, jumped.changes)) == list(map(vars, stepped.changes))
     assert jumped.lead(3000) == stepped.lead(3000)
-    ends = (tuple(standing_of(history.experiment.runs[0])) for history in (jumped, stepped))
+    ends = (tuple(standing_of(one.experiment.runs[0], scenario)) for one in (jumped, stepped))
     np.testing.assert_equal(*ends)
     middles = (Cursor(history, True).frame(2345).standings[1] for history in (jumped, stepped))
     np.testing.assert_equal(*map(tuple, middles))

@@ -149,7 +149,7 @@ def test_rewinding_equals_replaying(policy, dynamics, delay, visits):
     for step in range(max(visits) + 1):
         if step:
             history.record(history.experiment.advance())
-        expected[step] = standing_of(history.experiment.runs[0])
+        expected[step] = standing_of(history.experiment.runs[0], history.scenario)
     cursor = Cursor(history)
     for step in visits:
         np.testing.assert_equal(tuple(cursor.frame(step).standings[0]), tuple(expected[step]))

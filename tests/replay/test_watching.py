@@ -1,5 +1,6 @@
 """A replay in the app, in a saved scenario and in a recording."""
 
+import re
 from pathlib import Path
 
 from tests.replay.conftest import logged, saved
@@ -46,3 +47,13 @@ def test_it_is_recorded(cli):
     save(Scenario(**settings()), "saved.toml")
     assert cli("record", "saved.toml", "--span", "1-3", "--output", "log.cast").status == 0
     assert "700 rows" in Path("log.cast").read_text("utf-8")
+
+
+async def test_it_has_estimates_by_segment_and_no_regret():
+    async with opened(size=(100, 30), chart="regret", **settings()) as user:
+        await user.press("end 7")
+        await user.sees("6 Share +8 Why(?s:.*)Win rate so far")
+        await user.press("5")
+        await user.sees("finished(?s:.*)Estimates by segment")
+        rows = re.findall(r"(?:phone|desktop) +(\d+)% +(\d+)%", user.text)
+        assert sorted(int(first) > int(second) for first, second in rows) == [False, True]

@@ -99,7 +99,27 @@ async def test_an_agent_is_drawn_in_its_colour_from_the_page_before():
         await user.sees(r"1/2(?s:.*)ε-greedy 0.1")
         before = colours()
         await user.press("greater_than_sign")
-        await user.sees(r"2/2(?s:.*)● ε-greedy 0.1")
+        await user.sees(r"2/2(?s:.*)◆ ε-greedy 0.1")
         assert colours() <= before
         await user.press("escape")
         assert user.app.palette == Palette(colours=user.app.palette.colours)
+
+
+@pytest.mark.parametrize("colourless", ["", "1"])
+async def test_agents_that_change_places_keep_their_shapes_everywhere(colourless, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", colourless)
+    lesson = lesson_of(
+        "[[page]]\ntext = 'a'\nscenario.agents = ['greedy', 'ucb', 'random', 'softmax']\n"
+        "[[page]]\ntext = 'b'\nstart = 250\nscenario.agents = ['random', 'softmax']\n"
+        "agent = 2\nscenario.runs = 5"
+    )
+    async with opened(tour=lesson, size=(120, 40)) as user:
+        await user.press("greater_than_sign")
+        await user.sees("step 250/")
+        for key in "1234789ec":
+            await user.press(key)
+            await user.sees("5/5 runs" if key == "c" else "■ softmax")
+            await user.settled()
+            # No agent here has ◆, which is the second one's shape unless a lesson says otherwise.
+            assert "◆" not in user.text
+            assert "▲ random" in user.text

@@ -23,7 +23,7 @@ from tui_bandit.ui.picture.floor import Floor
 from tui_bandit.ui.picture.floor_plan import floor_plan
 from tui_bandit.ui.picture.lights import SETTLED_S, Animation, Light, lights
 from tui_bandit.ui.picture.run_picture import RunPicture, Surround
-from tui_bandit.ui.state.chart_view import RUN_TABS
+from tui_bandit.ui.state.chart_view import RUN_TABS, ChartView
 from tui_bandit.ui.widgets.bars import tab_line
 from tui_bandit.ui.widgets.panels import log_lines, why_lines
 
@@ -182,7 +182,7 @@ def test_eliminated_machines_go_dark_and_a_stopped_agent_says_so():
 def test_every_tab_on_show_has_its_key_and_its_whole_name(width):
     titles = [f"{n % 10} {tab.replace('-', ' ').capitalize()}" for n, tab in enumerate(RUN_TABS, 1)]
     for tab, title in zip(RUN_TABS, titles, strict=True):
-        text = plain(tab_line(RUN_TABS, tab, width))
+        text = plain(tab_line(ChartView(RUN_TABS, tab, 1), width))
         assert title in text
         assert " ".join(text.strip("‹› ").split()) in " ".join(titles)
         assert ("‹" in text, "›" in text) == (titles[0] not in text, titles[-1] not in text)

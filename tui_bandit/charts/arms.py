@@ -15,7 +15,7 @@ from tui_bandit.core.parts import Floats
 from tui_bandit.core.text import percent
 from tui_bandit.display.lines import agent_style
 from tui_bandit.scenario.model import Scenario
-from tui_bandit.scenario.units import arm_label, odds_noun, shown_mean
+from tui_bandit.scenario.units import arm_label, odds_noun, segment_names, shown_mean
 
 _MAX_ESTIMATES, _MAX_SHARES, _MAX_NAMES = 5, 8, 20
 
@@ -51,7 +51,7 @@ def choices(samples: Samples, view: View) -> Chart:
 
 def estimates(samples: Samples, view: View) -> AnyChart:
     scenario, agent = samples.scenario, view.agents[0]
-    if scenario.segments:
+    if segment_names(scenario):
         return segment_map(samples, view)
     if scenario.contextual:
         # Over time they would only jump about from one visitor to the next.

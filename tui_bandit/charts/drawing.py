@@ -1,7 +1,6 @@
-"""A chart as a Matplotlib figure. Only this module knows Matplotlib, and it is imported late."""
+"""A chart as a Matplotlib figure. It is imported late, since Matplotlib is slow to load."""
 
 import io
-import warnings
 from functools import partial
 from typing import Any
 
@@ -10,10 +9,13 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis as Ruler
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter
+from rich.cells import cell_len
 
 from tui_bandit.charts.axes import Axis
 from tui_bandit.charts.chart import AnyChart, Beliefs, Chart, HeatMap, SegmentMap, Series
+from tui_bandit.charts.fonts import families_for, font_with
 from tui_bandit.display.lines import AGENT_GLYPHS, shortened
 from tui_bandit.display.palette import Palette
 
@@ -39,21 +41,40 @@ _MAX_NUMBERED = 12  # cells along a side of a heat map that has room for their v
 
 def image_of(figure: Figure, format: str) -> bytes:
     image = io.BytesIO()
-    with rc_context(_STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    with rc_context(_STYLE):
         figure.savefig(image, format=format, **_OPTIONS[format])
     return image.getvalue()
 
 
-def figure_of(chart: AnyChart) -> Figure:
+def figure_of(chart: AnyChart, missing: set[str]) -> Figure:
+    """The characters that no font can draw are added to `missing`."""
     with rc_context(_STYLE):
         if isinstance(chart, SegmentMap):
             figure = _segment_map(chart)
         else:
             figure = _heat_map(chart) if isinstance(chart, HeatMap) else _on_axes(chart)
+        missing |= _choose_fonts(figure)
     # A notebook shows a figure by itself only once pyplot has been used.
     vars(figure)["_repr_png_"] = partial(image_of, figure, "png")
     return figure
+
+
+def _choose_fonts(figure: Figure) -> set[str]:
+    """Returns the characters that no font has. They are replaced, or each drawing would warn."""
+    texts = figure.findobj(Text)
+    characters = {one for text in texts for one in text.get_text() if not one.isascii()}
+    for text in texts:
+        if len(families := families_for(characters.intersection(text.get_text()))) > 1:
+            text.set(fontfamily=families, fontweight="normal")  # which may be all that they have
+    missing = {one for one in characters if not font_with(one)}
+    stand_ins = {ord(one): "\ufffd" if cell_len(one) else "" for one in missing}
+    for ruler in figure.findobj(Ruler) if missing else ():
+        labels = [label.get_text() for label in ruler.get_ticklabels()]
+        if not missing.isdisjoint("".join(labels)):
+            ruler.set_ticklabels([label.translate(stand_ins) for label in labels])
+    for text in texts:
+        text.set_text(text.get_text().translate(stand_ins))
+    return set(filter(cell_len, missing))
 
 
 def _on_axes(chart: Chart | Beliefs) -> Figure:

@@ -33,20 +33,28 @@ def figure_files(
 ) -> dict[Path, bytes]:
     """Each chart as `<name>.<format>`, ready for `write_results`."""
     from tui_bandit.charts.drawing import figure_of, image_of
+    from tui_bandit.charts.fonts import report_missing
 
     prepare_folder(folder)
-    images = (_signed(image_of(figure_of(chart), format), format) for chart in charts.values())
+    missing: set[str] = set()
+    figures = (figure_of(chart, missing) for chart in charts.values())
+    images = [_signed(image_of(figure, format), format) for figure in figures]
+    report_missing(missing)
     return dict(zip(figure_paths(charts, folder, format), images, strict=True))
 
 
 def named_figure(charts: Mapping[str, AnyChart], name: str | None) -> Any:
     """The Matplotlib figure of one of the charts; without a name, of the first."""
     from tui_bandit.charts.drawing import figure_of
+    from tui_bandit.charts.fonts import report_missing
 
     name = next(iter(charts)) if name is None else name
     if name not in charts:
         raise InputError(unknown("chart", str(name), charts))
-    return figure_of(charts[name])
+    missing: set[str] = set()
+    figure = figure_of(charts[name], missing)
+    report_missing(missing)
+    return figure
 
 
 def _signed(image: bytes, format: str) -> bytes:

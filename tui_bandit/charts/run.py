@@ -9,6 +9,7 @@ from tui_bandit.charts.chart import AnyChart
 from tui_bandit.charts.sampling import Samples, View
 from tui_bandit.engine.single.history import History
 from tui_bandit.scenario.charts import CHARTS
+from tui_bandit.scenario.units import segment_names
 
 # A chart that is not shared is of the view's first agent. The others may set its scale.
 Builder = Callable[[Samples, View], AnyChart]
@@ -25,7 +26,7 @@ class RunCharts:
 
     def shared(self, name: str) -> bool:
         """Whether one chart holds all the agents."""
-        by_segment = name == "estimates" and self._samples.scenario.segments is not None
+        by_segment = name == "estimates" and bool(segment_names(self._samples.scenario))
         return CHARTS[name].shared or by_segment
 
     def build(self, name: str, view: View) -> list[AnyChart]:

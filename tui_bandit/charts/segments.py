@@ -10,7 +10,7 @@ from tui_bandit.charts.curves import up_to
 from tui_bandit.charts.sampling import Samples, View
 from tui_bandit.display.lines import agent_style, agent_tag
 from tui_bandit.scenario.model import Scenario
-from tui_bandit.scenario.units import arm_label, odds_noun, shown_mean
+from tui_bandit.scenario.units import arm_label, odds_noun, segment_names, shown_mean
 
 
 def _heading(scenario: Scenario, arm: int, width: int) -> str:
@@ -30,12 +30,11 @@ def segment_map(samples: Samples, view: View) -> SegmentMap:
         tables.append(SegmentTable(label, agent_style(agent), f"lit{agent}", estimates, grid.pulls))
     standing = samples.at_end(view, view.agents[0])
     assert standing.grid
-    assert scenario.segments
     truth = SegmentTable(f"★ {odds_noun(scenario)}", "gold", "jackpot", standing.grid.values)
     return SegmentMap(
         f"Estimates by segment{up_to(view)}",
-        scenario.segments.names,
-        np.argsort(-scenario.segments.mix, kind="stable").tolist(),
+        segment_names(scenario),
+        np.argsort(-standing.grid.mix, kind="stable").tolist(),
         scenario.arms,
         partial(_heading, scenario),
         partial(shown_mean, scenario),

@@ -9,7 +9,7 @@ from tui_bandit.charts.axes import Axis, Unit, covering
 from tui_bandit.charts.chart import Chart, HeatMap, Panel, Series, Side
 from tui_bandit.charts.marks import tint_style
 from tui_bandit.core.text import number, percent
-from tui_bandit.display.lines import agent_glyph, agent_style
+from tui_bandit.display.lines import agent_glyph, agent_style, with_shape
 from tui_bandit.engine.many.standings import Record, Standings
 from tui_bandit.numerics.intervals import Interval, interval
 from tui_bandit.scenario.sweep import point_label, value_label
@@ -86,7 +86,8 @@ def _lines(standings: Standings, chosen: Record | None) -> Chart:
         series += [Series("line", at, mean, style), Series("marks", at, mean, style, label, glyph)]
         if chosen in records:
             point = slice(records.index(chosen), records.index(chosen) + 1)
-            series.append(Series("marks", at[point], mean[point], "black on jackpot", "", glyph))
+            lit = with_shape((glyph, "black on jackpot"), index)[1]
+            series.append(Series("marks", at[point], mean[point], lit, "", glyph))
     y = covering(measure.noun, *(s.y for s in series if s.kind != "band"), unit=measure.unit)
     return Chart(
         f"{measure.title}, by {x.label}" if len(keys) == 1 else measure.title, x, y, series

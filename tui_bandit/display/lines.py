@@ -19,6 +19,12 @@ def agent_glyph(agent: int) -> str:
     return AGENT_GLYPHS[agent % 8]
 
 
+def with_shape(span: Span, agent: int) -> Span:
+    """Declares that a span in some other style holds the agent's shape; see `Palette.reshaped`."""
+    front, on, back = span[1].partition(" on ")
+    return span[0], f"{front} shape{agent % 8}{on}{back}"
+
+
 def agent_tag(agent: int, label: str) -> Span:
     return f"{agent_glyph(agent)} {label}", f"{agent_style(agent)} bold"
 

@@ -11,6 +11,8 @@ from typing import Literal, NamedTuple
 from rich.color import Color
 from rich.style import Style
 
+from tui_bandit.display.lines import agent_glyph
+
 _STYLES: dict[str, tuple[int, int, str, str, str]] = {
     # name: dark, light, dark in 16 colours, light in 16 colours, without colour
     "paper":    (233, 231, "black", "bright_white", ""),
@@ -91,7 +93,7 @@ class Palette(NamedTuple):
     dark: bool = True
     colours: Literal[0, 16, 256] = 256
     paper: bool = True  # whether to paint the background, or leave the terminal's own
-    agents: tuple[int, ...] = ()  # the colours that the first agents take, if not in order
+    agents: tuple[int, ...] = ()  # the colours and shapes that agents take, if not in order
 
     def colour(self, spec: str) -> Color:
         dark, light, dark16, light16, _ = _STYLES[spec]
@@ -106,14 +108,25 @@ class Palette(NamedTuple):
         """Rich's style for one such as `gold`, `text bold` or `black bold on jackpot`."""
         return _style(self, spec)
 
+    def reshaped(self, text: str, spec: str) -> str:
+        """In a span of an agent's style, its shape goes with the colour that it takes."""
+        if not (self.agents and (own := re.search(r"\b(?:series|shape)(\d)", spec))):
+            return text
+        return text.replace(agent_glyph(int(own[1])), agent_glyph(self._taken_by(int(own[1]))))
+
     def _recoloured(self, style: re.Match[str]) -> str:
-        order = [*self.agents, *(n for n in range(8) if n not in self.agents)]
-        return f"{style[1]}{order[int(style[2])]}" if f"{style[1]}7" in _STYLES else style[0]
+        if style[1] == "shape":
+            return ""
+        return f"{style[1]}{self._taken_by(int(style[2]))}"
+
+    def _taken_by(self, agent: int) -> int:
+        return [*self.agents, *(n for n in range(8) if n not in self.agents)][agent]
 
 
 @cache
 def _style(palette: Palette, spec: str) -> Style:
-    front, _, back = re.sub(r"(\w+)(\d)\b", palette._recoloured, spec).partition(" on ")
+    spec = re.sub(r"\b(series|band|cabinet|lit|shape)(\d)", palette._recoloured, spec)
+    front, _, back = spec.partition(" on ")
     name, *attributes = front.split()
     for _, _, dark16, light16, colourless in (_STYLES[name], _STYLES[back or "paper"]):
         if palette.colours == 16:

@@ -37,5 +37,6 @@ def segment_of(
     text: str, name: str, palette: Palette, ascii: bool, paper: str
 ) -> tuple[Segment, int]:
     """A span, and its width."""
-    text, style = printable(text), palette.style(name if " on " in name else f"{name} on {paper}")
+    text = palette.reshaped(printable(text), name)
+    style = palette.style(name if " on " in name else f"{name} on {paper}")
     return Segment(in_ascii(text) if ascii else text, style), cell_len(text)

@@ -47,6 +47,18 @@ class PullLog:
         return (0, 1) if self.binary else (float(self.rewards.min()), float(self.rewards.max()))
 
     @cached_property
+    def segment_mix(self) -> Floats:
+        return np.bincount(self.segments, minlength=len(self.segment_names)) / len(self)
+
+    @cached_property
+    def segment_contexts(self) -> Floats:
+        """What a policy is told of each segment's average visitor."""
+        if not self.feature_names:
+            return np.eye(len(self.segment_names))
+        sums = [np.bincount(self.segments, one, len(self.segment_names)) for one in self.features.T]
+        return np.asarray((sums / np.maximum(1, len(self) * self.segment_mix)).T)
+
+    @cached_property
     def least_propensity(self) -> float:
         return float(self.propensities.min())
 

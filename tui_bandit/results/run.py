@@ -35,6 +35,7 @@ from tui_bandit.results.visitors import segment_results
 from tui_bandit.scenario.charts import CHARTS
 from tui_bandit.scenario.model import Scenario
 from tui_bandit.scenario.units import (
+    charts_of,
     headline,
     reward_noun,
     segment_names,
@@ -70,6 +71,7 @@ class RunResult:
 
     def _agent(self, index: int) -> AgentResult:
         standing, step = self._frame.standings[index], self._frame.step
+        grid = standing.grid if self.scenario.segments else None  # a log's has no truth
         return AgentResult(
             self.scenario.lineup[index].name,
             int(standing.reward) if self.scenario.rates else standing.reward,
@@ -80,7 +82,7 @@ class RunResult:
             standing.estimates.tolist(),
             standing.favourite + 1,
             list(map(self._change, self._history.changes[index].latest(step, step))),
-            segment_results(self.scenario, standing.grid) if standing.grid else [],
+            segment_results(self.scenario, grid) if grid else [],
         )
 
     def _change(self, change: Change) -> dict[str, Any]:
@@ -162,7 +164,7 @@ class RunResult:
             chart = builder.build(name, view._replace(agents=agents))[0]
             return chart._replace(title=f"{chart.title}{whose}", moment=when)
 
-        names = [name for name in CHARTS if not (CHARTS[name].secret and self.scenario.log)]
+        names = charts_of(self.scenario)
         charts = {name: titled(name, view.agents, "") for name in names if CHARTS[name].shared}
         for index, agent in enumerate(lineup):
             stem = Path(agent.spec.name).stem + agent.name.removeprefix(agent.spec.name)

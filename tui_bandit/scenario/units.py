@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from tui_bandit.core.text import count, listed, number, percent
 from tui_bandit.display.lines import abridged
+from tui_bandit.scenario.charts import CHARTS
 from tui_bandit.scenario.model import Scenario
 
 
@@ -44,6 +45,11 @@ def segment_names(scenario: Scenario) -> Sequence[str]:
     if scenario.log:
         return scenario.log.segment_names
     return scenario.segments.names if scenario.segments else ()
+
+
+def charts_of(scenario: Scenario) -> list[str]:
+    """The charts that its run has."""
+    return [name for name, kind in CHARTS.items() if not (kind.secret and scenario.log)]
 
 
 def for_visitor(scenario: Scenario, segment: int) -> str:

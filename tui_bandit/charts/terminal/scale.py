@@ -12,9 +12,10 @@ from rich.cells import cell_len
 
 from tui_bandit.charts.axes import Axis, Tick, round_up
 from tui_bandit.core.parts import Floats
-from tui_bandit.display.lines import Line
+from tui_bandit.display.lines import Line, shortened
 
 _ROW_FACTORS = (1, 1.5, 2, 2.5, 3, 4, 5)  # rows are few, so less round ticks may serve
+_LEAST_NAME = 6  # cells
 _NUDGE = 1e-6  # keeps a value on the edge between two cells from falling either way
 
 
@@ -46,6 +47,8 @@ def _cell(scale: Scale, value: float) -> int:
 def scale_of(axis: Axis, cells: int, upright: bool, from_edge: bool = False) -> Scale:
     """The axis runs from the middle of the first cell, or `from_edge` as bars do."""
     start = 0.0 if from_edge or axis.slots else 0.5
+    if axis.slots and axis.marks and not upright:
+        axis = _named_within(axis, cells // len(axis.marks) - 1)
     if upright and not (axis.slots or axis.log or axis.marks) and cells > 1:
         found = max(_row_scales(axis, cells, start), key=itemgetter(0), default=None)
     else:
@@ -55,6 +58,15 @@ def scale_of(axis: Axis, cells: int, upright: bool, from_edge: bool = False) -> 
     ticks = axis.ticks((cells + 1) // 2 if upright else cells // 8)
     ticks = ticks if upright or axis.slots else list(axis.marks) or ticks  # a ruler thins them
     return Scale(axis, start, cells if axis.slots else max(cells - 1, 0.4), tuple(ticks))
+
+
+def _named_within(axis: Axis, room: int) -> Axis:
+    """So that each slot keeps a label: its name cut short, or else its number alone."""
+    marks = (
+        (value, shortened(label, room) if room >= _LEAST_NAME else label.partition(" ")[0])
+        for value, label in axis.marks
+    )
+    return axis._replace(marks=tuple(marks))
 
 
 def _merit(fill: float, pitch: int, ideal: float, ticks: int) -> float:

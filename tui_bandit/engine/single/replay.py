@@ -18,6 +18,7 @@ from tui_bandit.engine.single.history import History
 from tui_bandit.engine.step import Run
 from tui_bandit.policies.explanation import Explanation, evidence, explain
 from tui_bandit.policies.segmented import acting
+from tui_bandit.scenario.model import Scenario
 
 
 class SegmentGrid(NamedTuple):
@@ -26,7 +27,8 @@ class SegmentGrid(NamedTuple):
     estimates: Floats  # the same in every row, if the agent does not tell visitors apart
     tried: NDArray[np.bool_]
     pulls: Floats
-    values: Floats  # the truth
+    values: Floats  # the truth, which is NaN for a log
+    mix: Floats  # how common each segment is
 
     @property
     def known(self) -> Floats:
@@ -91,10 +93,10 @@ class Frame(NamedTuple):
     decisions: Sequence[Decision]  # empty at step 0
 
 
-def standing_of(run: Run) -> Standing:
+def standing_of(run: Run, scenario: Scenario) -> Standing:
     policy, bandit = acting(run.policy), run.bandit
     fixed_regret = float(run.fixed_regret())
-    tried, results, grid = policy.pulls > 0, evidence(policy), _grid_of(run)
+    tried, results, grid = policy.pulls > 0, evidence(policy), _grid_of(run, scenario)
     apart = run.visitors.differ and run.policy.tells_visitors_apart()
     if grid and apart and policy is run.policy:
         # One learner for everyone counts the results of all segments together.
@@ -121,20 +123,27 @@ def standing_of(run: Run) -> Standing:
     )
 
 
-def _grid_of(run: Run) -> SegmentGrid | None:
-    if not isinstance(visitors := run.visitors, SegmentVisitors):
+def _grid_of(run: Run, scenario: Scenario) -> SegmentGrid | None:
+    visitors = run.visitors
+    if not visitors.segments:
         return None
+    if log := scenario.log:
+        contexts, mix = log.segment_contexts, log.segment_mix
+        values = np.full(run.segment_pulls.shape, np.nan)
+    else:
+        assert isinstance(visitors, SegmentVisitors) and scenario.segments
+        contexts, mix = np.eye(visitors.segments), scenario.segments.mix
+        values = visitors.means[visitors.draw] * run.bandit.payouts
     policy, estimates, tried = run.policy, [], []
     with attribute_errors(*run.kinds):
-        for segment, context in enumerate(np.eye(visitors.segments)):
+        for segment, context in enumerate(contexts):
             policy.segment, policy.context[:] = segment, context
             policy.predict()
             estimates.append(run.units.of(policy.estimates))
             apart = policy.tells_visitors_apart() and acting(policy) is policy
             tried.append((run.segment_pulls[segment] if apart else acting(policy).pulls) > 0)
         run.introduce()
-    values = visitors.means[visitors.draw] * run.bandit.payouts
-    return SegmentGrid(np.array(estimates), np.array(tried), run.segment_pulls.copy(), values)
+    return SegmentGrid(np.array(estimates), np.array(tried), run.segment_pulls.copy(), values, mix)
 
 
 class Cursor:
@@ -167,7 +176,7 @@ class Cursor:
         return True
 
     def standings(self) -> list[Standing]:
-        return list(map(standing_of, self._experiment.runs))
+        return [standing_of(run, self.history.scenario) for run in self._experiment.runs]
 
     def meeting(self, agent: int, step: int) -> Standing:
         """Where an agent stands once the visitor after `step` has arrived, before it chooses."""
@@ -176,7 +185,7 @@ class Cursor:
         with attribute_errors(*run.kinds):
             run.visitors.arrive(run.bandit, run.world)
             run.introduce()
-        return standing_of(run)
+        return standing_of(run, self.history.scenario)
 
     def frame(self, step: int) -> Frame:
         self.seek(max(0, step - 1))

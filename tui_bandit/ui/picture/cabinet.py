@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from tui_bandit.display.lines import Line, Span, agent_glyph, centred, width_of
+from tui_bandit.display.lines import Line, Span, agent_glyph, centred, width_of, with_shape
 from tui_bandit.display.look import Look
 from tui_bandit.ui.picture.lights import Light
 
@@ -68,7 +68,7 @@ def draw_cabinet(machine: Machine, pitch: int, height: int, look: Look) -> list[
     else:
         side = body.on(" ")
         rows = [
-            [crown.on(centred(title, width), bold=True)],
+            [with_shape(crown.on(centred(title, width), bold=True), machine.agent)],
             *([side, *row, side] for row in window),
             [body.on(centred(machine.estimate, width), bold=True)],
             [body.on(centred(_foot(machine, 3 if pitch == width else width), width))],
@@ -102,7 +102,8 @@ def draw_tile(machine: Machine, pitch: int, words: str, share: int) -> Line:
     if light.pulled and not light.steady:
         won = light.won and light.landed
         mark = ("?", "explore bold") if light.explored else ("$", "gold") if won else ("◂", "dim")
-    return [paint.on(centred(words, width)), mark, (" " * (pitch - width - 1), "text")]
+    tile = with_shape(paint.on(centred(words, width)), agent)
+    return [tile, mark, (" " * (pitch - width - 1), "text")]
 
 
 def _jackpot(light: Light) -> bool:
@@ -241,8 +242,9 @@ def _outlined(
     foot = centred(_foot(machine, inner, "·" if roomy else " "), inner)
     if roomy:
         inside, foot = [*inside, [body.on(foot)]], " " * inner
+    head = with_shape(crown.on(centred(title.strip("•· "), inner, across)), machine.agent)
     return [
-        [(top_left, edge), crown.on(centred(title.strip("•· "), inner, across)), (top_right, edge)],
+        [(top_left, edge), head, (top_right, edge)],
         *([(upright, edge), *row, (upright, edge)] for row in inside),
         [(low_left, edge), (foot.replace(" ", across), edge), (low_right, edge)],
     ]

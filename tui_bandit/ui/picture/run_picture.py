@@ -55,16 +55,10 @@ class RunPicture:
         if (left := room - len(floor) - 1) >= _LEAST_CHART - 2:
             numbered = surround.keys and view.pointed_arm is None
             lines += [
-                self._tabs(width, numbered),
+                tab_line(view, width, numbered),
                 *self.panes.lines(width, left, surround.look),
             ]
         return [*lines[:height], *[[]] * (height - len(lines))]
-
-    def _tabs(self, width: int, numbered: bool) -> Line:
-        view = self.view
-        titles = {} if view.scenario.rates else {"win-rate": "reward"}
-        chosen, *names = (titles.get(name, name) for name in (view.tab, *view.tabs))
-        return tab_line(tuple(names), chosen, width, numbered)
 
     def _words(self, width: int, surround: Surround, animation: Animation) -> list[Line]:
         height = 1 if width >= _ONE_LINE_FROM else 2

@@ -3,19 +3,17 @@
 import io
 from collections.abc import Callable
 from functools import cache, lru_cache
-from importlib.metadata import distribution
 
 import numpy as np
-from numpy.typing import NDArray
-from PIL import GifImagePlugin, Image, ImageDraw, ImageFont
+from PIL import GifImagePlugin, Image
 from rich.color import Color
 from rich.color_triplet import ColorTriplet
 
 from tui_bandit.core.exports import UNSIGNED, signed, signed_png
 from tui_bandit.ui.recording.cells import Cell, Rows, Shot, cells_of
-from tui_bandit.ui.recording.shapes import BASELINE, FONT_SIZE, HEIGHT, WIDTH, boxes
+from tui_bandit.ui.recording.glyphs import Pixels, coverage
+from tui_bandit.ui.recording.shapes import HEIGHT, WIDTH
 
-Pixels = NDArray[np.uint8]
 # Every style's colour is one of a terminal's 256, so those are the GIF's too. The first 16 differ
 # from terminal to terminal and are never used, which leaves one free to mean "as before".
 _COLOURS = np.array([Color.from_ansi(number).get_truecolor() for number in range(256)])
@@ -74,13 +72,13 @@ def _strip(cells: list[Cell], tile: Callable[[Cell], Pixels]) -> Pixels:
 
 @lru_cache(4096)
 def _true_tile(cell: Cell) -> Pixels:
-    share = _coverage(cell.glyph, cell.width, cell.bold)[..., None] / 255
+    share = coverage(cell.glyph, cell.width, cell.bold)[..., None] / 255
     return np.asarray(np.rint(share * cell.ink + (1 - share) * cell.fill), dtype=np.uint8)
 
 
 @lru_cache(4096)
 def _paletted_tile(cell: Cell) -> Pixels:
-    share = _coverage(cell.glyph, cell.width, cell.bold) / 255
+    share = coverage(cell.glyph, cell.width, cell.bold) / 255
     return np.asarray(_shades(cell.ink, cell.fill)[np.rint(share * (_SHADES - 1)).astype(int)])
 
 
@@ -88,21 +86,3 @@ def _paletted_tile(cell: Cell) -> Pixels:
 def _shades(ink: ColorTriplet, fill: ColorTriplet) -> Pixels:
     errors = np.linspace(fill, ink, _SHADES)[:, None] - _COLOURS[_FIRST_USED:]
     return np.asarray(_FIRST_USED + (errors**2).sum(axis=2).argmin(axis=1), dtype=np.uint8)
-
-
-@lru_cache(1024)
-def _coverage(glyph: str, cells: int, bold: bool) -> Pixels:
-    mask = Image.new("L", (cells * WIDTH, HEIGHT))
-    if (shape := boxes(glyph)) is None:
-        ImageDraw.Draw(mask).text((mask.width / 2, BASELINE), glyph, 255, _font(bold), anchor="ms")
-    for box in shape or ():
-        mask.paste(round(255 * box.opacity), box[:4])
-    return np.asarray(mask)
-
-
-@cache
-def _font(bold: bool) -> ImageFont.FreeTypeFont:
-    """Matplotlib's copy, so that the system's fonts make no difference."""
-    name = f"matplotlib/mpl-data/fonts/ttf/DejaVuSansMono{'-Bold' if bold else ''}.ttf"
-    path = str(distribution("matplotlib").locate_file(name))
-    return ImageFont.truetype(path, FONT_SIZE, layout_engine=ImageFont.Layout.BASIC)

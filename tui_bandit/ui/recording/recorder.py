@@ -20,11 +20,13 @@ from tui_bandit.ui.picture.run_picture import RunPicture, Surround
 from tui_bandit.ui.recording.cast import Cast
 from tui_bandit.ui.recording.cells import Rows, Shot
 from tui_bandit.ui.recording.clip import Clip, Moment
+from tui_bandit.ui.recording.glyphs import report_undrawn
 from tui_bandit.ui.recording.raster import Gif, png
 from tui_bandit.ui.recording.svg import svg
 from tui_bandit.ui.state.run_view import RunView
 
 CLIPS, STILLS = (".gif", ".cast"), (".png", ".svg")
+_IN_PIXELS = (".gif", ".png")
 _TURN_S = 0.03  # the longest that replaying keeps the event loop to itself
 
 
@@ -49,6 +51,7 @@ class Recorder:
         self._playback = copy(view.playback)
         self._cursor = Cursor(self._playback.history)
         self._picture, self._camera = RunPicture(view.of(self._playback)), camera
+        self._characters: set[str] = set()  # in the frames so far
         self._title = printable(view.scenario.title or camera.origin)
         self._surround = Surround(
             self._title,
@@ -70,6 +73,8 @@ class Recorder:
             await self._shoot(clip, film.add, progress)
             content = film.content()
         write_results({path: content}, self._playback.scenario.data)
+        if kind in _IN_PIXELS:
+            report_undrawn(self._characters)
 
     async def _shoot(
         self, clip: Clip, add: Callable[[Shot], None], progress: Callable[[float], None]
@@ -104,4 +109,6 @@ class Recorder:
         _, size, palette, ascii, motion = self._camera
         animation = moment.animation if motion else Animation()
         lines = self._picture.lines(*size, self._surround, animation)
-        return [segments_of(line, size[0], palette, ascii) for line in lines]
+        rows = [segments_of(line, size[0], palette, ascii) for line in lines]
+        self._characters.update(*(segment.text for row in rows for segment in row))
+        return rows

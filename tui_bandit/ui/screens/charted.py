@@ -1,18 +1,14 @@
 """What the screens with charts share: tabs, zoom, full screen, help and messages."""
 
-from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 from typing import ClassVar, TypeVar, cast
 
 from tui_bandit.core.errors import InputError
-from tui_bandit.core.files import free_name
-from tui_bandit.core.text import count
 from tui_bandit.display.lines import Line
 from tui_bandit.ui import keymap
 from tui_bandit.ui.screens.dialogs import Question
 from tui_bandit.ui.screens.keyed import KeyedScreen
 from tui_bandit.ui.state.chart_view import ChartView
-from tui_bandit.ui.state.line_editor import paths_after
 from tui_bandit.ui.widgets.painted import Host
 
 Result = TypeVar("Result")
@@ -88,8 +84,9 @@ class ChartedScreen(KeyedScreen[Result]):
         self.show_tab(tabs[(tabs.index(self.chart_view.tab) + direction) % len(tabs)])
 
     def action_digit(self, digit: int) -> None:
-        if (index := (digit - 1) % 10) < len(self.chart_view.tabs):
-            self.show_tab(self.chart_view.tabs[index])
+        for name, key in self.chart_view.keys.items():
+            if key == digit:
+                self.show_tab(name)
 
     def show_tab(self, name: str) -> None:
         self.chart_view.tab, self.chart_view.scroll = name, 0
@@ -142,7 +139,7 @@ class ChartedScreen(KeyedScreen[Result]):
             if row.help and row.shown not in ("ctrl+p", "escape", "1-9"):
                 yield row.help, row.shown, row.action
         for tab in self.chart_view.tabs:
-            yield f"Show: {tab.replace('-', ' ')}", "", f"show_tab({tab!r})"
+            yield f"Show: {self.chart_view.title(tab).lower()}", "", f"show_tab({tab!r})"
 
     def action_commands(self) -> None:
         from tui_bandit.ui.screens.commands import Commands
@@ -151,25 +148,3 @@ class ChartedScreen(KeyedScreen[Result]):
 
     def action_show_tab(self, name: str) -> None:
         self.show_tab(name)
-
-    def export(self, suggestion: str, write: Callable[[str], list[Path]]) -> None:
-        self.app.push_screen(self.folder_question(suggestion, write))
-
-    def folder_question(self, suggestion: str, write: Callable[[str], list[Path]]) -> Question:
-        """Ask for a folder, then write to it without holding up the keys."""
-
-        def work(folder: str) -> None:
-            try:
-                report = f"Wrote {count(len(write(folder)), 'file')} to {folder}", "gold"
-            except InputError as error:
-                report = error.in_form(with_setting=True), "error"
-            self.app.call_from_thread(self.say, *report)
-
-        def start(folder: str) -> None:
-            if not folder:
-                raise InputError("name a folder")
-            self.say(f"Writing to {folder}…")
-            self.run_worker(lambda: work(folder), thread=True)
-
-        free = free_name(f"figures/{suggestion}")
-        return Question("Export to which folder?", start, free, paths_after)

@@ -1,6 +1,7 @@
 """The screen that repeats the experiment thousands of times."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from time import monotonic
 
@@ -23,6 +24,7 @@ from tui_bandit.scenario.naming import as_fields
 from tui_bandit.scenario.units import data_notes
 from tui_bandit.ui import keymap
 from tui_bandit.ui.screens.charted import ChartedScreen
+from tui_bandit.ui.screens.exporting import folder_question
 from tui_bandit.ui.screens.legends import ranking_legend
 from tui_bandit.ui.state.chart_view import ChartView
 from tui_bandit.ui.state.comparison_jobs import ComparisonJob
@@ -95,7 +97,7 @@ class CompareScreen(ChartedScreen[None]):
             top += self._ranking(result, width - 2, rows)
         if not (result and chart_view.fullscreen) or self.message:
             top += [[(" ", "text"), *line] for line in words]
-        top.append(tab_line(chart_view.tabs, chart_view.tab, width))
+        top.append(tab_line(chart_view, width))
         room = max(0, height - len(top) - 1)
         if self._data and chart_view.tab == "variants":
             charts = self._variants(self._data, width - 2, room)
@@ -235,10 +237,9 @@ class CompareScreen(ChartedScreen[None]):
 
     def action_export(self) -> None:
         if result := self._job.result:
-            window = self.chart_view.window
-            self.export(
-                f"compare-seed-{self._scenario.seed}",
-                lambda folder: result.export(folder, window),
+            write = partial(result.export, window=self.chart_view.window)
+            self.app.push_screen(
+                folder_question(self, f"compare-seed-{result.scenario.seed}", write)
             )
 
     def leave(self) -> None:

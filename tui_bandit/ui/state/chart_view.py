@@ -7,16 +7,38 @@ from tui_bandit.core.errors import InputError
 from tui_bandit.core.parts import Range
 from tui_bandit.scenario.charts import CHARTS
 
+Titles = tuple[tuple[str, str], ...]  # each tab's key and title
+
 # The keys 1 to 9, then 0. Why and Log are always 8 and 9.
 RUN_TABS = (*list(CHARTS)[:7], "why", "log", *list(CHARTS)[7:])
 
 
 class ChartView:
     def __init__(self, tabs: tuple[str, ...], tab: str, steps: int) -> None:
-        self.tabs, self.tab, self.steps = tabs, tab, steps
+        self.keys = {name: (index + 1) % 10 for index, name in enumerate(tabs)}
+        self.steps, self._tab = steps, tab
         self.zoom: Window | None = None
         self.fullscreen = False
         self.scroll = 0  # pages, in a tab of text
+
+    @property
+    def tabs(self) -> tuple[str, ...]:
+        return tuple(self.keys)
+
+    @property
+    def tab(self) -> str:
+        """The one that was asked for, if there is such a tab here."""
+        return self._tab if self._tab in self.keys else self.tabs[0]
+
+    @tab.setter
+    def tab(self, name: str) -> None:
+        self._tab = name
+
+    def title(self, tab: str) -> str:
+        return tab.replace("-", " ").capitalize()
+
+    def titles(self, numbered: bool = True) -> Titles:
+        return tuple((f"{key} " if numbered else "", self.title(t)) for t, key in self.keys.items())
 
     @property
     def window(self) -> Window:

@@ -17,6 +17,7 @@ from tui_bandit.scenario.readers import FRESH_SEED
 from tui_bandit.scenario.settings import DATA_OPTIONS, LOG_OPTIONS, SETTINGS, Choices
 from tui_bandit.scenario.specs import PARTS, Spec
 from tui_bandit.scenario.storage import presets
+from tui_bandit.scenario.units import charts_of
 from tui_bandit.ui.state.draft import Draft
 from tui_bandit.ui.state.stops import stops
 
@@ -180,6 +181,8 @@ def _plain(draft: Draft, name: str) -> Iterator[Field]:
     elif isinstance(setting.takes, Choices):
         lines = setting.takes.lines
         choices = [Choice(word, word or "auto", line) for word, line in lines.items()]
+        if name == "chart":
+            choices = [one for one in choices if one.text in charts_of(draft.running)]
         yield _picker(place, label, help, choices, value)
     elif isinstance(setting.takes, Range):
         allowed = setting.takes

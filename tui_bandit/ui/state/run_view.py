@@ -10,6 +10,8 @@ from tui_bandit.core.parts import Floats
 from tui_bandit.engine.single.history import History
 from tui_bandit.engine.single.replay import Cursor, Frame, Standing
 from tui_bandit.policies.epsilon import Greedy
+from tui_bandit.scenario.charts import CHARTS
+from tui_bandit.scenario.units import charts_of, segment_names
 from tui_bandit.ui.state.chart_view import RUN_TABS, ChartView
 from tui_bandit.ui.state.playback import Playback
 
@@ -27,9 +29,11 @@ class Ghost(NamedTuple):
 class RunView(ChartView):
     def __init__(self, playback: Playback) -> None:
         self.playback, self.scenario = playback, playback.scenario
-        by_segment = self.scenario.segments and "chart" not in self.scenario.given
+        by_segment = segment_names(self.scenario) and "chart" not in self.scenario.given
         tab = "estimates" if by_segment else self.scenario.chart
         super().__init__(RUN_TABS, tab, self.scenario.steps)
+        for name in CHARTS.keys() - charts_of(self.scenario):
+            del self.keys[name]
         self.charts = RunCharts(playback.history)
         self.wants_odds = True
         self.ghost: Ghost | None = None
@@ -53,6 +57,9 @@ class RunView(ChartView):
         view = copy(self)
         view.playback, view.charts = playback, RunCharts(playback.history, exact=True)
         return view
+
+    def title(self, tab: str) -> str:
+        return "Reward" if tab == "win-rate" and not self.scenario.rates else super().title(tab)
 
     @property
     def frame(self) -> Frame:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from tui_bandit.core.text import exact, printable
 from tui_bandit.display.lines import Line, fitted, meter, shortened, spread, width_of
+from tui_bandit.ui.state.chart_view import ChartView, Titles
 from tui_bandit.ui.state.playback import Playback
 
 
@@ -53,26 +54,29 @@ def key_line(hints: Iterable[tuple[str, str]], width: int) -> Line:
     return on_panel(fitted([span for item in items for span in item], width))
 
 
+def tab_line(view: ChartView, width: int, numbered: bool = True) -> Line:
+    return _tab_line(view.titles(numbered), view.tabs.index(view.tab), width)
+
+
 @lru_cache(32)
-def tab_line(names: tuple[str, ...], chosen: str, width: int, numbered: bool = True) -> Line:
+def _tab_line(names: Titles, at: int, width: int) -> Line:
     """The tabs in full. If some do not fit, an arrow points to them."""
-    at, shown = names.index(chosen), range(len(names))
-    line = _tabs(names, at, shown, numbered, "  ")
+    shown = range(len(names))
+    line = _tabs(names, at, shown, "  ")
     if width_of(line) > width:
-        line = _tabs(names, at, shown, numbered, " ")
+        line = _tabs(names, at, shown, " ")
     while width_of(line) > width and len(shown) > 1:
         # The chosen tab's neighbour stays too, to show what comes next.
         shown = shown[:-1] if shown[-1] > at + 1 else shown[1:] if shown[0] < at else shown[:-1]
-        line = _tabs(names, at, shown, numbered, " ")
+        line = _tabs(names, at, shown, " ")
     return on_panel(fitted(line, width))
 
 
-def _tabs(names: tuple[str, ...], at: int, shown: range, numbered: bool, gap: str) -> Line:
+def _tabs(names: Titles, at: int, shown: range, gap: str) -> Line:
     cut = len(shown) < len(names)
     line: Line = [("‹" if shown[0] else "" if cut else " ", "gold2")]
     for index in shown:
-        key = f"{(index + 1) % 10} " if numbered else ""
-        title = names[index].replace("-", " ").capitalize()
+        key, title = names[index]
         if index == at:
             # Its ground spreads into the gaps, so that choosing a tab moves no other.
             before, style = line.pop()

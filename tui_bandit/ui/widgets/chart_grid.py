@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tui_bandit.charts.chart import AnyChart
 from tui_bandit.charts.terminal import draw
-from tui_bandit.display.lines import Line, agent_glyph, shortened, side_by_side
+from tui_bandit.display.lines import Line, agent_glyph, shortened, side_by_side, with_shape
 from tui_bandit.display.look import Look
 
 _GAP = 2
@@ -23,7 +23,8 @@ class Grid(NamedTuple):
         for agent, chart in zip(self.agents, charts, strict=True):
             label = shortened(labels[agent], max(8, self.width - len(chart.title) - 5))
             titled = chart._replace(title=f"{chart.title}: {agent_glyph(agent)} {label}")
-            blocks.append(draw(titled, self.width, self.height, look))
+            lines = draw(titled, self.width, self.height, look)
+            blocks.append([[with_shape(top[0], agent), *top[1:]] for top in lines[:1]] + lines[1:])
         if len(blocks) == 1:
             return blocks[0]
         rows = (blocks[first : first + self.across] for first in range(0, len(blocks), self.across))

@@ -11,6 +11,7 @@ from tui_bandit.charts.terminal.segments import HEADINGS
 from tui_bandit.display.lines import Line, fitted, paragraph
 from tui_bandit.display.look import FULL_COLOUR, Look
 from tui_bandit.scenario.charts import CHARTS
+from tui_bandit.scenario.units import segment_names
 from tui_bandit.ui.state.run_view import RunView
 from tui_bandit.ui.widgets.chart_grid import grid_of
 from tui_bandit.ui.widgets.panels import log_lines, why_lines
@@ -61,10 +62,10 @@ class ChartPanes:
 
     def _bands(self, width: int, height: int) -> list[list[list[Pane]]]:
         """From the top down. The estimates by segment stay on show if there is room."""
-        view, segments = self._view, self._view.scenario.segments
+        view, segments = self._view, segment_names(self._view.scenario)
         if not segments:
             return [self._layout(view.tab, width, height)]
-        needed = len(segments.names) + HEADINGS + 1
+        needed = len(segments) + HEADINGS + 1
         if view.fullscreen or height - needed < _UNDER_SEGMENTS:
             whole = [[Pane(view.tab, width, height)]]
             return [whole if view.tab == "estimates" else self._layout(view.tab, width, height)]
@@ -73,8 +74,8 @@ class ChartPanes:
                 self._layout(view.tab, width, height - needed),
                 [[Pane("estimates", width, needed)]],
             ]
-        if height - needed - len(segments.names) >= _UNDER_SEGMENTS:
-            needed += len(segments.names)
+        if height - needed - len(segments) >= _UNDER_SEGMENTS:
+            needed += len(segments)
         return [
             [[Pane("estimates", width, needed)]],
             self._layout("win-rate", width, height - needed),
@@ -116,9 +117,6 @@ class ChartPanes:
         kind, lineup = CHARTS[name], view.scenario.lineup
         if kind.secret and view.playback.in_game:
             return [[(name.capitalize(), "text bold")], [("Hidden until the game ends.", "dim")]]
-        if kind.secret and view.scenario.log:
-            unknown = "Unknown: a log does not say what the other arms would have paid."
-            return [[(name.capitalize(), "text bold")], *paragraph(unknown, width, "dim")]
         if view.charts.shared(name):
             first = sorted(view.open_agents, key=lambda agent: agent != view.agent)
             part = self._part(range(len(lineup)) if kind.shared else first, width, height)

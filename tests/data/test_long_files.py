@@ -23,6 +23,18 @@ def test_a_fault_that_is_met_in_the_middle_of_a_scan(refusal):
     assert ".csv: CSV Error on Line: 800002" in said
 
 
+@pytest.mark.parametrize(("name", "cell"), [("user_id", ""), ("device", "tv"), ("row", "7")])
+def test_late_remarks_and_totals(read, name, cell):
+    rows = f"{cell},A,0\n{cell},B,1\n" * PAIRS + "# old,A,1\nTotal,B,1\n"
+    assert read(f"{name},variant,converted\n{rows}").trials == (PAIRS, PAIRS)
+
+
+def test_a_long_pivot_table_is_refused_rather_than_cut_short(refusal):
+    days = "".join(f",{day},50,2\n" for day in range(2, PAIRS))
+    text = f"variant,day,visitors,orders\nA,1,50,1\n{days}B,1,50,3\n{days}"
+    assert "Fill the names down" in refusal(text)
+
+
 def test_a_late_currency(refusal):
     text = "variant,revenue,currency\n" + "A,5,USD\nB,7,USD\n" * PAIRS + "B,900,JPY\n"
     assert "'USD' and 'JPY'" in refusal(text)

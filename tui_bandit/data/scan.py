@@ -35,6 +35,8 @@ KEEP = {
     "epoch": "left(x, 7) || '000'",
     "serial": "split_part(x, '.', 1)",
 }
+# A first cell that marks a remark or a total, whatever its column is for.
+_ASIDE = f"prefix(c0, '# ') or (c0 >= 'A' and regexp_full_match(c0, '{ANY_TOTAL}'))"
 
 
 class Wanted(NamedTuple):
@@ -145,6 +147,7 @@ def _scan(sheet: Sheet, source: Source, wanted: Wanted) -> Scan:
 
     kept = {at: re.sub(r"\bx\b", f"c{at}", KEEP[how]) for at, how in wanted.kept.items()}
     kept |= {at: _kind_of_number(at) for at in wanted.numbers}
+    kept[0] = f"case when {_ASIDE} then c0 else {kept.get(0, 'null')} end"
     kinds = _Codes([f"k{at}" for at in kept])
     categories = {at: _Codes([f"c{at}"]) for at in wanted.categories}
     numbers = {at: f"n{at}" for at in wanted.numbers}
@@ -215,7 +218,7 @@ def _bare_number(cell: str, mark: str) -> str:
             f"case when {cell} in ('0', '0.0', '0.00', '0,00') then 0 when {cell} = '1' then 1 end"
         )
     value = f"try_cast({cell} as double)"
-    return f"({value} + case when abs({value}) < 1e11 then 0 end)"
+    return f"({value} + case when abs({value}) < 1e11 and not contains({cell}, '_') then 0 end)"
 
 
 def _plain_number(cell: str, mark: str) -> str:

@@ -18,7 +18,7 @@ def select(rows: Rows, roles: Roles, worded: bool) -> None:
     arm, outcome, segment = roles.arm, roles.outcome, roles.segment if roles.summary else None
     _leave_out_remarks(rows, roles, worded)
     rows.check_widths()
-    if arm and roles.summary and rows.table.complete:
+    if arm and roles.summary:
         for column in filter(None, (arm, segment)):
             _fill_names_down(rows, roles, column)
     if arm and not (worded and roles.person):  # an event takes the variant of its person
@@ -70,6 +70,11 @@ def _fill_names_down(rows: Rows, roles: Roles, column: Column) -> None:
     for kind, row in rows.kinds.items():
         name = row.cell(at) or name
         if not row.cell(at) and any(map(row.cell, inner)):
+            if not rows.table.complete:
+                raise rows.table.sheet.fault(
+                    f"{column} names each group of rows only once, which a file this long "
+                    "cannot do. Fill the names down."
+                )
             cells = [*row.cells[:at], name, *row.cells[at + 1 :]]
             rows.kinds[kind] = row._replace(cells=cells)
             noun = "variant" if column is roles.arm else "segment"

@@ -36,6 +36,14 @@ def test_shipping_a_clear_leader_loses_little(path):
     assert result.agents[0].ended_wrong == pytest.approx(result.data.arms[0].chance_best, abs=0.004)
 
 
+@pytest.mark.parametrize("agent", ["ship-now", "thompson", "thompson:by_segment=true"])
+def test_the_files_leader_is_no_change_of_mind(path, agent):
+    rows = "".join(f"{who},A,1000,35\n{who},B,1000,95\n" for who in ("new", "old"))
+    data = path(f"who,variant,visitors,conversions\n{rows}")
+    result = run(data=data, segment_column="who", agents=agent, steps=20).to_dict()["agents"][0]
+    assert (result["looks_best"], result["changes"]) == (2, [])
+
+
 @pytest.mark.parametrize("agent", ["thompson", "epsilon-greedy", "kl-ucb", "imed", "softmax"])
 def test_plans_start_from_what_the_file_shows(path, agent):
     file = path("variant,visitors,conversions\nA,10000,3000\nB,10000,5000\n")

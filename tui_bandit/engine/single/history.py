@@ -9,6 +9,7 @@ import math
 from array import array
 from bisect import bisect_right, insort
 from collections.abc import Iterator
+from itertools import cycle
 from operator import attrgetter
 from time import perf_counter
 from typing import NamedTuple
@@ -22,6 +23,8 @@ from tui_bandit.engine.recording import Log
 from tui_bandit.engine.single.experiment import Experiment, Step
 from tui_bandit.engine.step import Run
 from tui_bandit.engine.stepper import work
+from tui_bandit.policies.choosing import first_best
+from tui_bandit.policies.segmented import learners
 from tui_bandit.policies.sentences import Units
 from tui_bandit.scenario.model import Scenario
 
@@ -48,7 +51,10 @@ class Changes:
         self.steps, self.arms, self.estimates = array("I"), array("H"), array("d")
         self.segments = array("b")
         apart = run.visitors.differ and run.policy.tells_visitors_apart()
-        self._favourites = dict.fromkeys(range(run.visitors.segments) if apart else [-1], 0)
+        # A plan that starts from users' data has its favourites before its first pull.
+        firsts = cycle(first_best(learner.estimates) for learner in learners(run.policy))
+        segments = range(run.visitors.segments) if apart else [-1]
+        self._favourites = dict(zip(segments, firsts, strict=False))
 
     def add(self, log: Log, units: Units) -> None:
         found = np.zeros(len(log.favourites), dtype=bool)

@@ -119,6 +119,22 @@ def test_no_compiler_outlives_its_parent(tmp_path):
     assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
 
 
+def test_one_compiler_serves_requests_in_a_row_and_then_ends(tmp_path):
+    script = """if True:
+        import psutil
+        from tui_bandit import compare
+        from tui_bandit.engine.jit import requests
+        compare(agents="random", steps=10_000)
+        (first,) = psutil.Process().children()
+        requests._LINGER_S = 1
+        compare(agents="fixed", steps=10_000)
+        assert psutil.Process().children() in ([first], [])
+        first.wait(60)
+    """
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", script], env=env, check=True)
+
+
 LOOPING = """\
 from tui_bandit import Policy
 class Mine(Policy):
@@ -149,8 +165,9 @@ def test_a_comparison_in_an_endless_loop_can_be_called_off(tmp_path, prepare, ch
     time.sleep(0.5)
     runner.cancel()
     for one in set(threading.enumerate()) - before:
-        one.join(20)
-        assert not one.is_alive()
+        if not isinstance(one, threading.Timer):  # which waits to dismiss the compiler
+            one.join(20)
+            assert not one.is_alive()
 
 
 def test_the_watchdog_ends_an_endless_loop_in_a_compiled_jump(tmp_path):

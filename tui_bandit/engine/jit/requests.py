@@ -19,6 +19,8 @@ from tui_bandit.engine.jit.packed_state import Layout
 from tui_bandit.engine.jit.reasons import NotCompiled
 
 _MAX_WORKERS = 4
+_MAX_BUILDS = 8  # for one worker, since Numba keeps some 20 MB of each
+_LINGER_S = 20  # a worker that has started and compiled once is twice as quick
 
 
 class KernelRequest:
@@ -68,9 +70,10 @@ class _Workers:
         self._free = min(usable_cores(), _MAX_WORKERS)
         self._waiting: list[object] = []
         self._lock = threading.Condition()
-        self._all: list[Any] = []
+        self._builds: dict[Any, int] = {}  # of each live process
         self._idle: list[Any] = []
         self._wanted = 0
+        self._dismissal = threading.Timer(_LINGER_S, self._end_if_idle)
 
     def build(self, layout: Layout, digest: str) -> MachineCode | NotCompiled | None:
         if (sources := sources_of(part.kind for part in layout.walk())) is None:
@@ -85,15 +88,17 @@ class _Workers:
                 pickle.dump(order, process.stdin)
                 process.stdin.flush()
                 reply: MachineCode | NotCompiled | None = pickle.load(process.stdout)
-                self._idle.append(process)
+                self._release(process)
                 return reply
         except (OSError, EOFError, ValueError, AttributeError, pickle.PickleError):
             return None
         finally:
             with self._lock:
                 self._wanted -= 1
-                if not self._wanted:
-                    self._end_all()
+                self._dismissal.cancel()
+                self._dismissal = threading.Timer(_LINGER_S, self._end_if_idle)
+                self._dismissal.daemon = True
+                self._dismissal.start()
 
     @contextmanager
     def _slot(self) -> Iterator[None]:
@@ -122,22 +127,36 @@ class _Workers:
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
             start_new_session=True,  # out of the way of ctrl+c and ctrl+z
         )
-        self._all.append(process)
+        self._builds[process] = 0
         return process
 
-    def _end_all(self) -> None:
-        for process in self._all:
-            process.kill()
-            process.wait()
-            with suppress(OSError):
-                process.stdin.close()
-            process.stdout.close()
-        self._all, self._idle = [], []
+    def _release(self, process: Any) -> None:
+        with self._lock:
+            self._builds[process] += 1
+            if self._builds[process] < _MAX_BUILDS:
+                self._idle.append(process)
+            else:
+                self._end(process)
+
+    def _end_if_idle(self) -> None:
+        with self._lock:
+            if not self._wanted:
+                self._idle = []
+                for process in list(self._builds):
+                    self._end(process)
+
+    def _end(self, process: Any) -> None:
+        del self._builds[process]
+        process.kill()
+        process.wait()
+        with suppress(OSError):
+            process.stdin.close()
+        process.stdout.close()
 
     def close(self) -> None:
         with self._lock:
             self.closed = True
-            for process in self._all:
+            for process in self._builds:
                 process.kill()
 
 

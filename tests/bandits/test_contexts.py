@@ -131,7 +131,7 @@ def test_segments_are_saved(tmp_path):
         ({"segment": "0.1,0.2"}, "is not NAME=A,B"),
         ({"segment": "a=0.1,2"}, "segment: 2 is not a chance"),
         ({"segment": "a=0.1"}, "give 2 to 1,000"),
-        ({"mix": [1, 2]}, "give some with --segment"),
+        ({"mix": [1, 2]}, "give some with `segment`"),
         ({"mix": [1, 2, 3], **OPPOSED}, "mix: 3 given for 2 segments"),
         ({"means": [0.1, 0.2], **OPPOSED}, "means: each visitor sets the means"),
         ({"dynamics": "walk", **OPPOSED}, "walk cannot move them"),

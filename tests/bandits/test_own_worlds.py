@@ -106,7 +106,7 @@ def test_dynamics(write, caplog):
         ("Bandit", "rewards = 'binary'\n" + COIN + " or 0.5", "line 4: .*0 or 1"),
         ("Bandit", "rewards = 'wins'\n" + COIN, "rewards is binary, bounded or unbounded"),
         ("Bandit", "payouts = 2\n" + COIN, "give the parameter payouts another name"),
-        ("Bandit", "def prepare(self):\n    self.means = [1, 2]\n" + COIN, "give --arms 2"),
+        ("Bandit", "def prepare(self):\n    self.means = [1, 2]\n" + COIN, "give arms=2"),
         ("Bandit", "def outcome(self, arm):\n    pass", "^bandit: .*positional"),
         ("Bandit", "def draw_mean(self, arm, rng):\n    pass\n" + COIN, "draw_mean .* of nan"),
         ("Dynamics", "def switches(self):\n    return 5\n" + FADE, "line 3: switches must"),

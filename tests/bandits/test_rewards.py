@@ -62,7 +62,7 @@ def test_changes_and_noise_are_saved(tmp_path):
         ({"bandit": "beta", "means": [1, 2]}, "means: 2 is not from 0 to 1"),
         ({"bandit": "exponential", "agents": "exp3"}, "needs rewards from 0 to 1"),
         ({"bandit": "exponential:low=3"}, "low=3 must not exceed high=2"),
-        ({"arms": 2, "sds": [1, 2]}, "sds: they go with --bandit gaussian"),
+        ({"arms": 2, "sds": [1, 2]}, "sds: they go with bandit='gaussian'"),
         ({"bandit": "gaussian", "sds": [1, 2]}, "sds: 2 given for 10 arms"),
         ({"arms": 2, "change": "5=0.1"}, "change: 1 given for 2 arms"),
         ({"arms": 2, "change": "5=0.1,7"}, "change: 7 is not a chance"),

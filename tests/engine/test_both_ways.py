@@ -94,6 +94,12 @@ COMPILING = {
         "learn": "self.all.add()\nself.each[arm].add(amount=reward)\n"
         "self.moves[self.last, arm] += self.each[arm].total / len(self.each)\nself.last = arm",
     },
+    "conditional values": {
+        "prepare": "self.last = 0",
+        "choose": "row, last = (self.pulls, 0) if self.seen % 3 else (self.scores, self.last)\n"
+        "self.last = best_arm(row, rng)\n"
+        "return last if self.pulls[last] < 3 else self.last",
+    },
     "super": {
         "parent": "built_in()['thompson']",
         "choose": "return super().choose(rng) if self.seen % 2 else 0",
@@ -120,6 +126,10 @@ DIFFERING = {
     "another name refers": {
         "choose": "old = self.scores\nself.scores = self.estimates + 1\n"
         + EXPLORE.format(0.1, "old")
+    },
+    "self.scores is replaced": {
+        "choose": "old, _ = (self.scores, 0) if self.seen % 2 else (self.pulls, 1)\n"
+        "self.scores = self.estimates + 1\n" + EXPLORE.format(0.1, "old")
     },
     "a local name are one array": {
         "choose": f"new = self.estimates + 1\nself.scores = new\nnew[0] = 0\n{SCORED}"
@@ -259,12 +269,24 @@ def test_an_infinite_estimate_is_null_in_json(policy, cli):
     assert (status, '"estimates": [null, null' in out) == (0, True)
 
 
-@pytest.mark.parametrize("arms", [2, 3, 4, 7, 8, 9, 16, 17, 24, 33, 63, 64, 65, 100, 257])
+@pytest.mark.parametrize("arms", [2, 3, 4, 7, 8, 9, 16, 17, 24, 31, 32, 33, 63, 64, 65, 100, 257])
 def test_the_best_arm_and_ties_are_found_alike_among_any_number_of_arms(arms):
     scenario = Scenario(agents="ucb", arms=arms, steps=2 * arms + 100, runs=2)
     compiled = play_block(Block(scenario, scenario.lineup[0], range(1, 3)))
     assert not compiled.slow_because
     assert (compiled.totals.pulls == interpreted(scenario).pulls).all()
+
+
+@pytest.mark.parametrize("arm", [0, 40, 69])
+def test_a_nan_among_many_scores_is_an_error_compiled_too(policy, arm):
+    choose = "self.scores[self.spoiled] = math.nan\nreturn best_arm(self.scores, rng)"
+    scenario = Scenario(
+        agents=policy(prepare="self.spoiled = self.steps - 100", choose=choose),
+        arms=70,
+        steps=100 + arm,
+    )
+    with pytest.raises(PolicyError, match="NaN"):
+        play_block(Block(scenario, scenario.lineup[0], range(1, 3)))
 
 
 def test_late_results_survive_a_jump_in_which_compiled_code_gives_up(policy):

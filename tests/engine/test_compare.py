@@ -23,6 +23,8 @@ def test_numbers_do_not_depend_on_the_executor():
     assert compare(runs=333, jobs=5).to_dict() == expected
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
         assert compare(runs=333, executor=pool).to_dict() == expected
+    with pytest.raises(InputError, match="or a number as jobs"):
+        compare(executor=5)
 
 
 def test_curves_and_named_runs_agree_with_single_runs(cli):

@@ -63,13 +63,14 @@ class Bandit(Part):
 
     def __init__(self, arms: Arms, values: Mapping[str, float]) -> None:
         self.arms = arms.number
-        self.means = np.array(arms.means or [0] * arms.number, dtype=float)
-        self.payouts = np.array(arms.payouts or [1] * arms.number, dtype=float)
+        self.means = np.array(arms.means, dtype=float) if arms.means else np.zeros(arms.number)
+        self.payouts = np.ones(arms.number) * (arms.payouts or 1)
         self.expected = np.zeros(arms.number)  # each arm's expected reward at the coming step
         self.best_reward = 0.0
         # Agents learn from (reward − offset) / unit, so that no choice depends on the currency.
         self.reward_offset, self.reward_unit = 0.0, float(self.payouts.max())
-        self.worth = np.array([float(f"{pay / self.reward_unit:.12g}") for pay in self.payouts])
+        worth = [float(f"{pay / self.reward_unit:.12g}") for pay in arms.payouts]
+        self.worth = np.array(worth) if worth else np.ones(arms.number)
         self.reward_sd = 0.5  # which agents are told; for bounded rewards, the largest possible
         self.refuse_taken_names()
         self.configure(values)

@@ -6,13 +6,14 @@ The interpreter then takes over, and so gives the number or the error that Pytho
 import dis
 import math
 import operator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from llvmlite import ir as llvm
 from numba.core import cgutils, errors, ir, types
 from numba.core.analysis import compute_cfg_from_blocks
-from numba.core.ir_utils import guard
+from numba.core.ir_utils import get_definition, guard
 from numba.core.lowering import Lower
 
 from tui_bandit.engine.jit.code_digest import is_ours
@@ -67,9 +68,9 @@ class CheckedLower(Lower):
                 if isinstance(self.typeof(value.value.name), types.Array):
                     return True
                 # As in `mean, n = self.estimates[arm], self.pulls[arm]`.
-                items = guard(self.func_ir.get_definition, value.value)
+                items = guard(get_definition, self.func_ir, value.value)
                 if getattr(items, "op", "") == "exhaust_iter":
-                    items = guard(self.func_ir.get_definition, items.value)
+                    items = guard(get_definition, self.func_ir, items.value)
                 built = getattr(items, "op", "") == "build_tuple" and how == "static_getitem"
                 return built and self._from_numpy(items.items[value.index], path)
             if how in ("binop", "inplace_binop"):
@@ -162,11 +163,10 @@ def refuse_differences(code: Any, typemap: Any) -> None:
     for statement, value in values:
         kind = typemap[statement.target.name]
         if isinstance(kind, types.Array) and not statement.target.is_temp:
-            source = _attribute_behind(value, code)
-            if source and source.attr in getattr(typemap[source.value.name], "rebound", ()):
-                _refuse(
-                    f"self.{source.attr} is replaced while another name refers to it", statement
-                )
+            for source in _attributes_behind(value, code):
+                if source.attr in getattr(typemap[source.value.name], "rebound", ()):
+                    problem = f"self.{source.attr} is replaced while another name refers to it"
+                    _refuse(problem, statement)
         if getattr(kind, "dtype", kind) in (types.float32, types.int8, types.int16, types.int32):
             _refuse("narrow numbers differ in their arithmetic; use float64 or int64", statement)
         operation = value.fn if getattr(value, "op", "") in ("binop", "unary") else None
@@ -205,12 +205,18 @@ def _check_store(store: Any, statements: list[Any], code: Any, typemap: Any) -> 
             _refuse(f"self.{store.attr} and a local name are one array; store a .copy()", store)
 
 
-def _attribute_behind(value: Any, code: Any) -> Any:
-    """The `self.name` that an array is, or is a view of."""
-    value = guard(code.get_definition, value) if isinstance(value, ir.Var) else value
-    if getattr(value, "op", "") in ("getitem", "static_getitem"):
-        return _attribute_behind(value.value, code)
-    return value if getattr(value, "op", "") == "getattr" else None
+def _attributes_behind(value: Any, code: Any, path: tuple[str, ...] = ()) -> Iterator[Any]:
+    """Each `self.name` that an array may be, or be a view of."""
+    if isinstance(value, ir.Var):
+        for definition in () if value.name in path else code._definitions[value.name]:
+            yield from _attributes_behind(definition, code, (*path, value.name))
+    elif getattr(value, "op", "") in ("getitem", "static_getitem", "exhaust_iter"):
+        yield from _attributes_behind(value.value, code, path)
+    elif getattr(value, "op", "") in ("phi", "build_tuple"):
+        for variable in value.list_vars():
+            yield from _attributes_behind(variable, code, path)
+    elif getattr(value, "op", "") == "getattr":
+        yield value
 
 
 def _refuse(reason: str, place: Any) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from numba.core import ir
 from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.ir_utils import build_definitions, guard
+from numba.core.ir_utils import build_definitions, get_definition, guard
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
@@ -31,7 +31,7 @@ class FoldDeclarations(FunctionPass):
 
 def _type_of(variable: Any, state: Any) -> Any:
     """Of an argument, or of a chain of its attributes; else None."""
-    value = guard(state.func_ir.get_definition, variable)
+    value = guard(get_definition, state.func_ir, variable)
     if isinstance(value, ir.Arg):
         return state.args[value.index]
     if getattr(value, "op", "") == "getattr":

@@ -19,6 +19,7 @@ from tui_bandit.engine.step import Run
 
 _PARTS = (Part, Run, Immediate, Outputs)
 _WORD = 2**64
+_LINE = 8  # words in a cache line. A vector that straddles two takes twice as long to load.
 
 
 class Field(NamedTuple):
@@ -117,8 +118,11 @@ def pack(part: object, layout: Layout, in_place: bool = False) -> Any:
 
 def _block(part: object, layout: Layout, in_place: bool) -> Any:
     head, tail = np.zeros(layout.words, dtype=np.int64), list[Any]()
-    _pack(part, layout, head, 0, tail, layout.words, in_place)
-    return np.concatenate([head, *tail])
+    used = _pack(part, layout, head, 0, tail, layout.words, in_place)
+    room = np.zeros(used + 2 * _LINE, dtype=np.int64)
+    block = room[-room.ctypes.data // 8 % _LINE :][: used + -used % _LINE]
+    np.concatenate([head, *tail], out=block[:used])
+    return block
 
 
 def _pack(
@@ -127,6 +131,9 @@ def _pack(
     """Fill `head` from word `at` on, with contents in `tail` from word `free`. Returns `free`."""
     for field in layout.fields:
         value, contents = getattr(part, field.name), None
+        if field.form == "parts" or (field.form == "array" and value.size >= _LINE):
+            tail.append(np.zeros(-free % _LINE, dtype=np.int64))
+            free += len(tail[-1])
         if field.form == "number":
             head.view("f8" if field.dtype == "f8" else "i8")[at] = value
         elif field.form == "generator":

@@ -2,7 +2,7 @@
 
 import inspect
 import operator
-from functools import cache
+from functools import cache, reduce
 from itertools import accumulate
 from typing import Any
 
@@ -45,6 +45,7 @@ class PackedType(types.Opaque):
             for key, method in vars(kind).items()
             if inspect.isfunction(method) and key not in ("prepare", "catch_up")
             for name in (() if is_ours(kind.__module__) else stored_names(method))
+            if isinstance(self.members.get(name), types.Array)
         }
         self.constants = {
             name: value
@@ -152,11 +153,16 @@ def _load(context: Any, builder: Any, packed: PackedType, address: Any, name: st
     strides = list(
         accumulate(shape[:0:-1], builder.mul, initial=WORD(context.get_abi_sizeof(element)))
     )
-    array = context.make_array(kind)(context, builder)
-    context.populate_array(
-        array, data=data, shape=shape, strides=strides[::-1], itemsize=strides[0], meminfo=None
-    )
-    return array._getvalue()
+    # Numba's own `populate_array` takes four times the instructions, at each use of an attribute.
+    model = context.data_model_manager[kind]
+    array = model.get_value_type()(None)
+    members = {"data": data, "nitems": reduce(builder.mul, shape), "itemsize": strides[0]}
+    for member, value in members.items():
+        array = builder.insert_value(array, value, model.get_field_position(member))
+    for member, sizes in (("shape", shape), ("strides", strides[::-1])):
+        for axis, size in enumerate(sizes):
+            array = builder.insert_value(array, size, [model.get_field_position(member), axis])
+    return array
 
 
 def _store(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:

@@ -16,7 +16,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.datamodel import models
 from numba.core.imputils import lower_constant
-from numba.core.ir_utils import build_definitions, guard
+from numba.core.ir_utils import build_definitions, get_definition, guard
 from numba.core.lowering import Lower
 from numba.core.registry import cpu_target
 from numba.core.typing import fold_arguments, signature
@@ -173,7 +173,7 @@ class _FindRoutines(FunctionPass):
 
 def _is_named(code: Any, expression: Any) -> bool:
     """Whether an attribute is of a global, or of a global's attribute."""
-    owner = guard(code.get_definition, expression.value)
+    owner = guard(get_definition, code, expression.value)
     if isinstance(owner, ir.Expr) and owner.op == "getattr":
         return _is_named(code, owner)
     return isinstance(owner, ir.Global | ir.FreeVar) and isinstance(owner.value, ModuleType)

@@ -7,13 +7,12 @@ from numba.core import errors, types
 from numba.extending import overload
 
 from tui_bandit.engine.feedback import whole
+from tui_bandit.engine.jit import vectors
 from tui_bandit.engine.jit.reasons import marked
 from tui_bandit.engine.jit.routines import STAND_INS, Primitive
-from tui_bandit.engine.jit.vectors import WIDEST, emit_highest, emit_sole_best
+from tui_bandit.engine.jit.vectors import STRETCH
 from tui_bandit.numerics import matrices
-from tui_bandit.policies.choosing import first_best, settle_tie, sole_best
-
-_STRETCH = 32  # scores whose ties are counted at once
+from tui_bandit.policies.choosing import best_arm, first_best, settle_tie, sole_best
 
 
 def _first_best(values: Any) -> Any:
@@ -39,31 +38,72 @@ def _highest(scores: Any) -> Any:
     return top
 
 
-def _highest_of_many(scores: Any) -> Any:
-    """Stands for `emit_highest`, where the scores are plain floats."""
-
-
 def _settle_tie(scores: Any, rng: Any) -> Any:
-    top = _highest_of_many(scores) if len(scores) >= WIDEST else _highest(scores)
-    tied = unordered = 0
+    top, tied, unordered = _highest(scores), 0, 0
     for arm in range(len(scores)):
         tied += 1 if scores[arm] == top else 0
         unordered += 1 if math.isnan(scores[arm]) else 0
     if unordered:
         raise ValueError
-    left, start = rng.integers(tied), 0
-    while start + _STRETCH < len(scores):
-        here = 0
-        for arm in range(_STRETCH):
-            here += 1 if scores[max(0, start) + arm] == top else 0
-        if here > left:
-            break
-        left, start = left - here, start + _STRETCH
-    passed = start
-    for arm in range(start, min(start + _STRETCH, len(scores))):
+    left, passed = rng.integers(tied), 0
+    for arm in range(len(scores)):
         left -= 1 if scores[arm] == top else 0
         passed += 1 if left >= 0 else 0
     return passed
+
+
+def _best_of_plain(scores: Any, rng: Any) -> Any:
+    if len(scores) < STRETCH:
+        arm = sole_best(scores)
+        return arm if arm >= 0 else _settle_tie(scores, rng)
+    # Among many arms ties are the rule. The last stretch may overlap the one before it.
+    top, last = _highest_of_many(scores), len(scores) - STRETCH
+    overlap = -last % STRETCH
+    tied, at = 0, last + overlap
+    bits = final = _reaching(scores, last, top) >> overlap
+    for start in range(0, last, STRETCH):
+        here = _reaching(scores, start, top)
+        tied += _ones(here)
+        at, bits = (start, here) if here else (at, bits)
+    tied += _ones(final)
+    if tied == 1:
+        return at + _ones(bits - 1)
+    left, unordered = rng.integers(tied), _unordered(scores, last)
+    at, bits, skipped = 0, 0, 0
+    for start in range(0, last, STRETCH):
+        here = _reaching(scores, start, top)
+        unordered |= _unordered(scores, start)
+        at, bits, skipped = (start, here, left) if left >= 0 else (at, bits, skipped)
+        left -= _ones(here)
+    if unordered:
+        raise ValueError
+    at, bits, skipped = (last + overlap, final, left) if left >= 0 else (at, bits, skipped)
+    return at + _place_of(bits, skipped)
+
+
+def _place_of(bits: Any, skipped: Any) -> Any:
+    """Where the lowest 1 is, once so many have been skipped; by halving, without a branch."""
+    place = 0
+    for halving in range(5):
+        more = STRETCH >> (halving + 1)
+        place += more if _ones(bits & ((1 << (place + more)) - 1)) <= skipped else 0
+    return place
+
+
+def _highest_of_many(scores: Any) -> Any:
+    """Stands for `emit_highest`."""
+
+
+def _reaching(scores: Any, start: Any, top: Any) -> Any:
+    """Stands for `emit_reaching`."""
+
+
+def _unordered(scores: Any, start: Any) -> Any:
+    """Stands for `emit_unordered`."""
+
+
+def _ones(bits: Any) -> Any:
+    """Stands for the processor's count of the bits that are 1."""
 
 
 def _dot(x: Any, y: Any) -> Any:
@@ -129,10 +169,12 @@ STAND_INS[matrices.add_outer] = lambda *_: _add_outer
 STAND_INS[matrices.add_scaled] = lambda *_: _add_scaled
 STAND_INS[whole] = _whole
 STAND_INS[settle_tie] = lambda *_: _settle_tie
-STAND_INS[_highest_of_many] = lambda kind: (
-    Primitive(types.float64, emit_highest) if _is_plain(kind) else _highest
-)
+STAND_INS[best_arm] = lambda kind, _: _best_of_plain if _is_plain(kind) else best_arm
+STAND_INS[_highest_of_many] = lambda _: Primitive(types.float64, vectors.emit_highest)
+STAND_INS[_reaching] = lambda *_: Primitive(types.int64, vectors.emit_reaching)
+STAND_INS[_unordered] = lambda *_: Primitive(types.int64, vectors.emit_unordered)
+STAND_INS[_ones] = lambda _: Primitive(types.int64, lambda _, builder, __, x: builder.ctpop(x[0]))
 STAND_INS[first_best] = lambda _: _first_best
 STAND_INS[sole_best] = lambda kind: (
-    Primitive(types.int64, emit_sole_best) if _is_plain(kind) else _sole_best_of_any
+    Primitive(types.int64, vectors.emit_sole_best) if _is_plain(kind) else _sole_best_of_any
 )

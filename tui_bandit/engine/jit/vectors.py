@@ -9,14 +9,31 @@ from numba.core import cgutils
 
 from tui_bandit.engine.jit.packed_types import WORD
 
-WIDEST = 8  # scores in one of the processor's vectors
-_STRETCH = 32  # LLVM splits so many into several, which need not wait for each other
+_WIDEST = 8  # scores in one of the processor's vectors
+STRETCH = 32  # LLVM splits so many into several, which need not wait for each other
 
 
 def emit_highest(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
-    """The highest of at least `WIDEST` scores, unless one is not a number."""
-    vectors = _Vectors(builder, context.make_array(kinds[0])(context, builder, values[0]), WIDEST)
+    """The highest of at least `STRETCH` scores, unless one is not a number."""
+    vectors = _stretches(context, builder, kinds, values)
     return builder.extract_element(vectors.highest_of_many(), WORD(0))
+
+
+def emit_reaching(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
+    """Given scores, a start and their top: `_Vectors.reaching` for the stretch from there."""
+    vectors, (_, start, top) = _stretches(context, builder, kinds, values), values
+    return vectors.reaching(start, vectors.spread(top))
+
+
+def emit_unordered(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
+    """Given scores and a start: a bit for each in the stretch from there that is not a number."""
+    vectors = _stretches(context, builder, kinds, values)
+    scores = vectors.at(values[1])
+    return vectors.bits(builder.fcmp_unordered("uno", scores, scores))
+
+
+def _stretches(context: Any, builder: Any, kinds: Any, values: Any) -> "_Vectors":
+    return _Vectors(builder, context.make_array(kinds[0])(context, builder, values[0]), STRETCH)
 
 
 def emit_sole_best(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
@@ -30,11 +47,9 @@ def emit_sole_best(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
             yield
             builder.branch(done)
 
-    with if_at_least(2 * _STRETCH):
-        builder.store(_Vectors(builder, scores, _STRETCH).sole_best_of_many(), best)
-    with if_at_least(2 * WIDEST + 1):
-        builder.store(_Vectors(builder, scores, WIDEST).sole_best_of_many(), best)
-    for width in (WIDEST, 4, 2):
+    with if_at_least(2 * _WIDEST + 1):
+        builder.store(_Vectors(builder, scores, _WIDEST).sole_best_of_many(), best)
+    for width in (_WIDEST, 4, 2):
         with if_at_least(width):
             builder.store(_Vectors(builder, scores, width).sole_best_of_two(), best)
     builder.branch(done)
@@ -63,6 +78,9 @@ class _Vectors:
         order = llvm.VectorType(llvm.IntType(32), self.width)(order)
         return self.builder.shuffle_vector(vector, vector, order)
 
+    def spread(self, value: Any) -> Any:
+        return self.shuffled(self.builder.insert_element(self.kind(None), value, WORD(0)), 0, 0)
+
     def highest(self, vector: Any) -> Any:
         """Its highest value, in every place."""
         for bit in range(self.width.bit_length() - 1):
@@ -71,7 +89,9 @@ class _Vectors:
 
     def reaching(self, start: Any, top: Any) -> Any:
         """A bit for each score from `start` on that equals `top` or is not a number."""
-        flags = self.builder.fcmp_unordered(">=", self.at(start), top)
+        return self.bits(self.builder.fcmp_unordered(">=", self.at(start), top))
+
+    def bits(self, flags: Any) -> Any:
         return self.builder.zext(self.builder.bitcast(flags, llvm.IntType(self.width)), WORD)
 
     def only_bit(self, bits: Any, start: Any) -> Any:
@@ -86,8 +106,7 @@ class _Vectors:
         tops = cgutils.alloca_once_value(builder, self.at(WORD(0)))
         with cgutils.for_range_slice(builder, *rest) as (arm, _):
             score = builder.load(builder.gep(self.scores.data, [arm]))
-            spread = self.shuffled(builder.insert_element(self.kind(None), score, WORD(0)), 0, 0)
-            builder.store(self.higher(spread, builder.load(tops)), tops)
+            builder.store(self.higher(self.spread(score), builder.load(tops)), tops)
         top = self.highest(builder.load(tops))
         later = self.builder.shl(self.reaching(self.last, top), self.last)
         return self.only_bit(self.builder.or_(self.reaching(WORD(0), top), later), WORD(0))

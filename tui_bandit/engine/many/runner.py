@@ -94,6 +94,8 @@ class ComparisonRunner:
         """Play until done or cancelled: on `executor`, else on a cluster, else on threads."""
         with about("jobs"):
             workers = usable_cores() if jobs is None else Range(1, 1024, int).read(jobs)
+        if not (executor is None or hasattr(executor, "submit")):
+            raise InputError("give a concurrent.futures.Executor, or a number as jobs", "executor")
         self._progress, self._on_compile = progress or (lambda _: None), on_compile
         with ExitStack() as stack, suppress(Stopped):
             stack.callback(self.cancel)

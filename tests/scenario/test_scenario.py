@@ -116,7 +116,7 @@ def test_a_file_of_format_1_keeps_its_meaning(tmp_path):
     path.write_text('format = 1\nagents = ["epsilon-greedy"]\narms = 10\nsteps = 250\nseed = 32\n')
     assert run(str(path)).agents[0].reward == 213
     save(load(path), path, overwrite=True)
-    assert tomllib.loads(path.read_text())["format"] == 1
+    assert tomllib.loads(path.read_text())["format"] == 2
 
 
 def test_files_as_people_edit_them(tmp_path):
@@ -135,7 +135,7 @@ def test_files_as_people_edit_them(tmp_path):
         (b"\n\narms = 1", "line 3: arms: '1' is not a whole number from 2 to 1,000"),
         (b"seed = 1\nagents = [greedy]", "line 2"),
         (b"", "holds no settings"),
-        (b"format = 2", "format 2 is unknown"),
+        (b"format = 3", "format 3 is unknown"),
         ("seed = 1".encode("utf-16"), "save it as UTF-8"),
     ],
 )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from typing import Self
 
 
 class InputError(ValueError):
@@ -16,6 +17,12 @@ class InputError(ValueError):
         self.problem = problem
         self.setting = setting
         self.index = index
+        self.upgrade: dict[str, str] = {}
+
+    def upgraded_by(self, **settings: str) -> Self:
+        """Scenarios of format 1 read such a file unasked. These settings keep them opening."""
+        self.upgrade = settings
+        return self
 
     @property
     def message(self) -> str:

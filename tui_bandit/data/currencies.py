@@ -2,6 +2,7 @@
 
 from tui_bandit.data import words
 from tui_bandit.data.numerals import currency_of, numeral
+from tui_bandit.data.options import NO_COLUMN
 from tui_bandit.data.rows import Rows
 from tui_bandit.data.table import Column, Table
 from tui_bandit.data.vocabulary import MONEY, Role
@@ -25,7 +26,7 @@ def refuse_mixed_currencies(rows: Rows, money: Column, seen: set[str]) -> None:
         raise table.sheet.fault(
             f"{money}{across} mixes {words.some_of(sorted(seen))}. "
             "Convert the amounts to one currency."
-        )
+        ).upgraded_by(revenue_column=NO_COLUMN)
     converted = currency_of(money.header.upper())  # as in revenue_usd
     if converted or money.role not in (*MONEY, Role.PRICE):
         return
@@ -35,4 +36,4 @@ def refuse_mixed_currencies(rows: Rows, money: Column, seen: set[str]) -> None:
                 f"{column} holds {words.some_quoted(names)}, so {money} cannot be "
                 f"summed. Choose one, as in --where {quoted(f'{column.header}={names[0]}')}; or if "
                 "the amounts are converted, put their currency in the header, as in 'revenue USD'."
-            )
+            ).upgraded_by(revenue_column=NO_COLUMN)

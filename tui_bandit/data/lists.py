@@ -96,18 +96,19 @@ def _data_rows(table: Table, numbers: list[Column], texts: list[Column]) -> Rows
 
 
 def read_means(table: Table, finder: RoleFinder, column: Column, arm: Column | None) -> Evidence:
-    if arm and len(set(map(role_of, arm.cells)) & {Role.IGNORED, *MEASURES}) > 1:
+    vouched = "outcome" in finder.given
+    if arm and not vouched and len(set(map(role_of, arm.cells)) & {Role.IGNORED, *MEASURES}) > 1:
         raise table.sheet.fault(
             f"{arm} lists measures, not variants. Write a row for each variant, under a header "
             "such as variant,visitors,conversions."
-        )
+        ).upgraded_by(outcome_column=column.header)
     meant = not column.header or column.role in (Role.RATE, Role.VISITOR_VALUE)
-    if not (meant or has_word(column.header, "reward payoff") or "outcome" in finder.given):
+    if not (meant or has_word(column.header, "reward payoff") or vouched):
         raise finder.missing(
             "the visitors" if arm else "the variants",
             "trials" if arm else "arm",
             f"; or if {column} holds each arm's mean, say --outcome-column {column}",
-        )
+        ).upgraded_by(outcome_column=column.header)
     rows = _data_rows(table, [column], [arm] if arm else [])
     means = rows.numbers(column).tolist()
     if len(means) > MAX_ARMS:

@@ -18,14 +18,14 @@ from tui_bandit.data.header import holds_data
 from tui_bandit.data.labelled import read_labelled
 from tui_bandit.data.lists import read_means, read_without_variants
 from tui_bandit.data.merging import merged
-from tui_bandit.data.options import MAX_BYTES, Frame, Options
+from tui_bandit.data.options import MAX_BYTES, NO_COLUMN, Frame, Options
 from tui_bandit.data.records import RecordReader
 from tui_bandit.data.register import Register
 from tui_bandit.data.roles import RoleFinder
 from tui_bandit.data.rows import uncomputed
 from tui_bandit.data.sheet import Sheet, Source
 from tui_bandit.data.table import Table
-from tui_bandit.data.vocabulary import MEASURES, role_of
+from tui_bandit.data.vocabulary import MEASURES, MONEY, role_of
 from tui_bandit.data.words import plain, quoted, some_quoted, tidy
 from tui_bandit.inference.evidence import Evidence
 
@@ -104,7 +104,8 @@ def _results(files: Sequence[File | Frame], options: Options) -> Evidence:
         _check(evidence)
     except InputError as error:
         notes = evidence.notes if evidence else ()
-        raise InputError(" ".join((f"{labels}: {error.problem}", *notes))) from None
+        problem = " ".join((f"{labels}: {error.problem}", *notes))
+        raise InputError(problem).upgraded_by(**error.upgrade) from None
     return evidence
 
 
@@ -143,6 +144,7 @@ def _tables(
     if (
         len(headers) > 1
         or options.arm_column
+        or options.bandit == "table"
         or not finder.results_named
         or finder.arm(may_be_absent=True)
     ):
@@ -156,7 +158,7 @@ def _which_sheet(file: File | Frame, sheets: list[Sheet]) -> InputError:
         f"{file.label}: the sheets {shown} each hold results. Choose one with --sheet."
     )
     error.answer_with = "sheet"
-    return error
+    return error.upgraded_by(sheet=sheets[0].name)
 
 
 def _only_sheet(file: File | Frame, options: Options) -> Sheet:
@@ -194,7 +196,8 @@ def _table(sheet: Sheet, options: Options) -> Table:
         if (problem := table.shift_in(row)) and table.chooses(row):
             raise sheet.fault(problem, row.line)
     for column in table.columns:
-        if sheet.uncomputed and not column.cells and column.role in MEASURES:
+        unused = options.revenue_column.casefold() == NO_COLUMN and column.role in MONEY
+        if sheet.uncomputed and not column.cells and column.role in MEASURES and not unused:
             raise uncomputed(table, column)
     return table
 

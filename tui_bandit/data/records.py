@@ -212,7 +212,7 @@ class RecordReader:
                 raise self.table.sheet.fault(
                     f"{column} could be each row's total or its average order. For a total, say "
                     f"--revenue-column {column}; otherwise put 'average' in its name."
-                )
+                ).upgraded_by(revenue_column=column.header)
             if column.role is Role.ORDER_VALUE or (of_orders and not self.options.revenue_column):
                 amount = amount * wins
                 self.rows.remarks.append(

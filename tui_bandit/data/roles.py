@@ -127,7 +127,7 @@ class RoleFinder:
         labels = [
             column
             for column in self.free
-            if (column.role is Role.EXPERIMENT and (column.text or column.whole))
+            if (column.role is Role.EXPERIMENT and (column.text or column.whole or column.worded))
             or (column.text and roles.summary and not person)
         ]
         return replace(roles, labels=tuple(labels))

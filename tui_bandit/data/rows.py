@@ -18,6 +18,7 @@ from tui_bandit.core.text import count, exact, listed
 from tui_bandit.data import scan, words
 from tui_bandit.data.needs import Needs, wanted_of
 from tui_bandit.data.numerals import marks_in, numeral
+from tui_bandit.data.options import NO_COLUMN
 from tui_bandit.data.sheet import Row
 from tui_bandit.data.table import Column, Table
 from tui_bandit.data.vocabulary import in_percent
@@ -246,7 +247,7 @@ def uncomputed(table: Table, column: Column) -> InputError:
     return table.sheet.fault(
         f"{column} has blanks, and the workbook has formulas with no saved values. "
         "Open it in a spreadsheet program and save it again."
-    )
+    ).upgraded_by(revenue_column=NO_COLUMN)
 
 
 def _number(cell: str, column: Column, mark: str, whole: bool) -> float:

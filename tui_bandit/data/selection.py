@@ -113,7 +113,7 @@ def _refuse_pooling(rows: Rows, roles: Roles, column: Column) -> None:
         raise rows.table.sheet.fault(
             f"{column} holds {words.some_quoted(names)}, which must not be "
             f"pooled. Choose one, as in --where {quoted(f'{column.header}={names[0]}')}."
-        )
+        ).upgraded_by(period_column=column.header)
 
 
 def crosses(rows: Rows, roles: Roles, column: Column) -> bool:

@@ -54,7 +54,9 @@ class Measured:
         fitting = Bernoulli if wins else Gaussian
         if (self.evidence.sums or self.evidence.labelled) and bandit.kind is not fitting:
             what = "counts of wins; use bernoulli" if wins else "amounts; use gaussian"
-            raise InputError(f"{bandit.name} cannot play {what}", "bandit")
+            raise InputError(f"{bandit.name} cannot play {what}", "bandit").upgraded_by(
+                bandit=fitting.name
+            )
         if payouts and self.decision.lower:
             raise InputError("they reward a conversion, and here fewer are better", "payouts")
 

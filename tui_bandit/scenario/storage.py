@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ from tui_bandit.scenario.readers import FRESH_SEED
 from tui_bandit.scenario.settings import SETTINGS
 from tui_bandit.scenario.specs import PARTS, code_file
 
-FORMAT = 1
+FORMAT = 2
 DEFAULT = "classic"
 _DATA_FILE = re.compile(r".*\.(csv|tsv|txt|xls[xmb]?|ods|jsonl?|ndjson|parquet)", re.IGNORECASE)
 _MAX_BYTES = 1_000_000
@@ -47,20 +47,24 @@ def load(
 
 
 def stored_settings(
-    source: str | os.PathLike[str], trust: Iterable[str], replaced: Collection[str] = ()
+    source: str | os.PathLike[str], trust: Iterable[str], changes: Mapping[str, Any] | None = None
 ) -> dict[str, Any]:
     """The settings of a preset, a scenario file or a data file.
 
-    A file's code needs no trust in the settings that are to be `replaced`.
+    A file's code needs no trust in the settings that `changes` will replace.
     """
     if str(source) in presets():
         return dict(presets()[str(source)].settings)
     if is_data_file(str(source)):
         return {"data": (str(source),)}
-    stored = _read_file(source)
-    for name in PARTS.keys() & replaced:
+    (stored, version), changes = _read_file(source), changes or {}
+    for name in PARTS.keys() & changes.keys():
         stored.pop(name, None)
     _require_trust(stored, trust)
+    if version == "1" and "data" in stored and "data" not in changes:
+        from tui_bandit.scenario.migration import stated_guesses
+
+        return stored | stated_guesses(overlay(stored, changes))
     return stored
 
 
@@ -86,8 +90,8 @@ def read_toml(source: str | os.PathLike[str]) -> tuple[dict[str, Any], str]:
         raise InputError(f"{path}: {reason(error)}") from error
 
 
-def _read_file(source: str | os.PathLike[str]) -> dict[str, Any]:
-    """The settings in a scenario file, with its paths made to work from here. Runs no code."""
+def _read_file(source: str | os.PathLike[str]) -> tuple[dict[str, Any], str]:
+    """A scenario file's settings, with paths that work from here, and its format. Runs no code."""
     path = Path(os.path.expanduser(source))  # noqa: PTH111
     with about("scenario"):
         if not path.suffix and len(path.parts) < 2 and not os.path.lexists(path):
@@ -95,8 +99,9 @@ def _read_file(source: str | os.PathLike[str]) -> dict[str, Any]:
         table, text = read_toml(path)
         if "page" in table:
             raise InputError(f"{path} is a lesson; open it with `tui-bandit tour`, or T in the app")
+        version = str(table.get("format", FORMAT))
         try:
-            return _from_folder(_settings(table, text), path.parent)
+            return _from_folder(_settings(table, text), path.parent), version
         except InputError as error:
             raise InputError(f"{path}: {error.message}") from error
 
@@ -116,8 +121,8 @@ def _settings(table: dict[str, Any], text: str) -> dict[str, Any]:
     if not table:
         raise InputError("holds no settings")
     version = table.pop("format", FORMAT)
-    if str(version) != str(FORMAT):
-        raise InputError(f"format {version!r} is unknown; this version reads format {FORMAT}")
+    if str(version) not in ("1", str(FORMAT)):
+        raise InputError(f"format {version!r} is unknown; this version reads up to format {FORMAT}")
     settings = {}
     for key, value in table.items():
         name = key.lower().replace("-", "_")

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test bench snapshots recording clean
+.PHONY: run test bench snapshots pictures clean
 
 run: .venv/.run
 	@$(BIN)/tui-bandit $(ARGS)
@@ -21,9 +21,8 @@ bench: .venv/.dev
 snapshots: .venv/.dev
 	REFRESH_SNAPSHOTS=1 $(BIN)/pytest -q tests/ui/test_snapshots.py
 
-recording: .venv/.run
-	$(BIN)/tui-bandit record --agent epsilon-greedy --agent thompson --arms 6 --steps 60 \
-		--title "Explore or exploit?" --highlight 2 --size 100x36 --speed 4 --output docs/recording.gif
+pictures: .venv/.dev
+	REFRESH_PICTURES=1 $(BIN)/pytest -q tests/test_docs.py -k examples
 
 clean:
 	rm -rf .venv

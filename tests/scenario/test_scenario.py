@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from tui_bandit import InputError, Scenario, load, run, save
 from tui_bandit.cli.arguments import parse, settings_in
+from tui_bandit.core.limits import MAX_PULLS
 from tui_bandit.policies import built_in
 from tui_bandit.scenario.command import replay_command
 from tui_bandit.scenario.settings import SETTINGS
@@ -174,3 +175,14 @@ def test_saving_never_loses_an_existing_file(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="No space left"):
         save(Scenario(), path, overwrite=True)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["seed = 1"]
+
+
+def test_the_command_keeps_a_presets_switch_off():
+    assert "auer" not in replay_command(load("auer", log_x=False), "auer")
+
+
+def test_the_plans_for_a_large_file_with_segments_fit_one_run(tmp_path):
+    rows = [f"{arm},{device},900000,{9000 + n}" for n, arm in enumerate("ab") for device in "xy"]
+    (path := tmp_path / "big.csv").write_text("\n".join(["arm,device,visitors,conversions", *rows]))
+    scenario = load(data=path, segment_column="device")
+    assert MAX_PULLS / 2 < scenario.steps * len(scenario.lineup) <= MAX_PULLS

@@ -70,7 +70,7 @@ async def test_a_newcomer_sees_the_tour_and_the_game():
     async with opened(paused=False) as user:
         await user.sees(r"e settings.*T tour +p game +\? help +q quit")
         await user.press("p")
-        await user.sees(r"your turn(?s:.*)1-9 pull")
+        await user.sees(r"your turn(?s:.*)1-5 pull")
 
 
 @pytest.mark.parametrize("table", [keymap.RUN, keymap.COMPARE, keymap.SWEEP])

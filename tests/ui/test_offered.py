@@ -7,7 +7,10 @@ from textual import events
 
 from tests.ui.user import opened
 from tui_bandit import Scenario, compare, load
+from tui_bandit.display.lines import plain
 from tui_bandit.scenario.sweep import entrants
+from tui_bandit.ui import keymap
+from tui_bandit.ui.screens.help import help_rows
 from tui_bandit.ui.screens.sweep import swept
 from tui_bandit.ui.state.draft import Draft
 from tui_bandit.ui.state.fields import Place, fields
@@ -121,3 +124,34 @@ async def test_keys_that_arrive_together_run_one_command():
         for key in ("ctrl+p", *"end", "enter", "enter", "left"):
             user.app.post_message(events.Key(key, key if len(key) == 1 else None))
         await user.sees("step 249/250")
+
+
+def test_each_line_of_help_fits_its_column_at_80():
+    maps = (keymap.RUN, keymap.SWEEP, keymap.COMPARE, keymap.LESSON, keymap.LESSON_COMPARE)
+    for groups in maps:
+        lines = [line for rows in groups.values() for line in help_rows(rows)]
+        assert [plain(line) for line in lines if len(plain(line)) > 38] == []
+
+
+async def test_a_message_names_the_forms_fields_and_help_has_all_the_notes(tmp_path):
+    (tmp_path / "test.csv").write_text("arm,visitors,conversions\na,900,50\nb,900,60\n")
+    async with opened(size=(120, 60), data="test.csv") as user:
+        await user.press("question_mark")
+        await user.sees(r"How your data was read(?s:.*)\(\[steps\] changes it\)")
+        await user.press("escape e")
+        await user.move_to("sweep")
+        await user.press("'steps=5,9 enter down 'batch=1,2 enter")
+        await user.sees(r"\[grid\]")
+        assert "--" not in user.text
+
+
+async def test_a_game_is_reviewed_and_its_settings_keep_the_odds_hidden():
+    async with opened(size=(120, 60), agents="you", means="0.17,0.6", steps=2) as user:
+        await user.sees("1-2 pull")
+        await user.press("1 2")
+        await user.sees("Perfect play expects")
+    async with opened(size=(120, 60), agents="you", segment="old=0.17,0.6") as user:
+        await user.press("e")
+        await user.move_to("segment")
+        await user.press("enter")
+        assert "0.17" not in await user.settled()

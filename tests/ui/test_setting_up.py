@@ -8,6 +8,7 @@ import pytest
 
 from tests.ui.user import opened
 from tui_bandit import load
+from tui_bandit.tour.lesson import load_lesson
 
 # Its `prepare` goes on for as long as there is a file named hold.
 HELD = """
@@ -24,6 +25,17 @@ class Held(Policy):
     def choose(self, rng):
         return 0
 """
+# The same, in a bandit, which every new scenario builds.
+SLOW = """
+import os, time
+from tui_bandit import Bandit
+
+class Slow(Bandit):
+    def outcome(self, arm, rng):
+        while os.path.exists("hold"):
+            time.sleep(0.005)
+        return float(rng.random() < self.means[arm])
+"""
 HOLD = Path("hold")
 
 
@@ -31,6 +43,7 @@ HOLD = Path("hold")
 def _held_policy(_in_an_empty_folder, _runs_are_set_up_at_once, monkeypatch):
     monkeypatch.setattr("tui_bandit.ui.screens.setting_up._AT_ONCE_S", 0.01)
     Path("held.py").write_text(HELD)
+    Path("slow.py").write_text(SLOW)
     yield
     HOLD.unlink(missing_ok=True)
 
@@ -67,7 +80,7 @@ async def test_an_endless_setup_is_called_off_and_leaves_all_as_it_was(keys):
         before = user.scenario
         HOLD.touch()
         await user.press(keys)
-        await user.sees("The change was called off")
+        await user.sees("The new run was called off")
         await threads_end()
         assert user.scenario is before
         assert user.app.run_screen.settings.form.draft.value("epsilon") == 0.1
@@ -104,3 +117,30 @@ async def test_a_data_file_that_loads_late_still_asks_its_question(monkeypatch):
         await user.sees("Which column")
         await user.press("enter")
         await user.sees(r"777 +two.csv")
+
+
+async def test_keys_pressed_while_a_comparison_is_set_up_go_to_it_and_escape_calls_it_off():
+    async with opened(runs=3, bandit="slow.py") as user:
+        HOLD.touch()
+        await user.press("w")
+        await user.sees("Setting up the sweep")
+        await user.press("escape")
+        await user.sees("The sweep was called off")
+        await threads_end()
+        await user.press("w 2")
+        assert user.app.run_screen.view.tab == "win-rate"
+        HOLD.unlink()
+        await user.sees("Mean regret so far")
+
+
+async def test_a_lessons_page_is_turned_once_the_next_is_ready():
+    Path("mine.toml").write_text(
+        "[[page]]\ntext = 'One'\n[[page]]\ntext = 'Two'\nscenario.agents = 'held.py'\nstop = 9"
+    )
+    async with opened(tour=load_lesson("mine.toml", ["held.py"])) as user:
+        await user.sees(r"step [1-9]")
+        HOLD.touch()
+        await user.press("> enter")
+        await user.sees(r"One(?s:.*)Setting up the page")
+        HOLD.unlink()
+        await user.sees(r"step 9/(?s:.*)Two")

@@ -5,6 +5,7 @@ import shlex
 import signal
 import subprocess
 import sys
+import time
 
 import psutil
 import pytest
@@ -14,7 +15,45 @@ pytest.importorskip("termios", reason="needs pseudo-terminals")
 from tests.terminal import APP, Terminal
 
 LONG = [*APP, "--steps", "1000000"]
-SCREENS = "2 3 4 5 6 7 8 9 1 ? escape e down down escape z escape ctrl+p escape end"
+SCREENS = {
+    # keys, and what shows that they have been answered
+    "2": "Pulls: ", "3": "Choices: ", "4": "Beliefs: ", "5": "Estimates.*: ", "6": "Share of",
+    "7": "Regret so far", "8": "Why that arm", "9": "Changes of mind", "1": "Win rate so far",
+    "?": "Next chart", "escape e down down": "agent 1", "escape z": "Zoom to which",
+    "escape ctrl+p": "Which command", "escape end": "finished",
+}  # fmt: skip
+
+
+def visit_every_screen(terminal):
+    for keys, shown in SCREENS.items():
+        terminal.press(keys, gap=0)
+        terminal.wait_for(shown)
+
+
+def until_quiet(terminal, patience=30):
+    sent, until = None, time.monotonic() + patience
+    while sent != (sent := len(terminal.output)):
+        assert time.monotonic() < until
+        terminal.watch(1)
+
+
+def cells_of(terminal):
+    screen = terminal.screen
+    found = (screen.buffer[y][x] for y in range(screen.lines) for x in range(screen.columns))
+    return [(c.bg, c.reverse and c.fg) if c.data == " " else c for c in found]
+
+
+def assert_a_redraw_changes_nothing(terminal):
+    until_quiet(terminal)
+    before, sent = cells_of(terminal), len(terminal.output)
+    terminal.type("\x0c")
+    for _ in range(600):
+        if len(terminal.output) > sent + len(before):
+            break
+        terminal.watch(0.05)
+    terminal.watch(0.3)
+    assert len(terminal.output) > sent + len(before)
+    assert cells_of(terminal) == before
 
 
 def colour_codes(output):
@@ -184,7 +223,7 @@ def test_paused_it_sends_nothing():
         terminal.wait_for(r"step [1-9]\d*/")
         terminal.press("space")
         terminal.wait_for("paused")
-        terminal.watch(3)
+        until_quiet(terminal)
         sent = len(terminal.output)
         terminal.watch(1)
         assert len(terminal.output) == sent
@@ -197,7 +236,8 @@ def test_paused_it_sends_nothing():
 def test_ascii_on_every_screen(flags, env):
     with Terminal([*APP, "--names", "é,日本", "--arms", "2", *flags], env=env) as terminal:
         terminal.wait_for("step")
-        terminal.press(SCREENS + " c")
+        visit_every_screen(terminal)
+        terminal.press("c")
         terminal.wait_for("2,000/2,000")
         terminal.press("4 q")
         assert terminal.wait_for_exit() == 0
@@ -215,8 +255,8 @@ def test_ascii_on_every_screen(flags, env):
 def test_colours_suit_the_terminal(env, allowed):
     with Terminal(APP, env=env) as terminal:
         terminal.wait_for("step")
-        terminal.press("t " + SCREENS)
-        terminal.wait_for("finished")
+        terminal.press("t")
+        visit_every_screen(terminal)
         assert {
             code for code in colour_codes(terminal.output) if not re.fullmatch(allowed, code)
         } == set()
@@ -235,26 +275,12 @@ def test_resizing_keeps_the_run_and_ignores_stale_columns():
 
 def test_changed_cells_add_up_to_a_full_repaint():
     with Terminal(
-        [*APP, "--speed", "120", "--arms", "3", "--names", "日本,b,c"], (120, 40)
+        [*APP, "--speed", "250", "--arms", "3", "--names", "日本,b,c"], (120, 40)
     ) as terminal:
         terminal.wait_for("finished")
         terminal.press("3 e escape left")
-        terminal.watch(2)
-
-        def cells():
-            return [
-                [
-                    (c.data, c.bg, c.fg * (c.data != " "))
-                    for _, c in sorted(terminal.screen.buffer[y].items())
-                ]
-                for y in range(40)
-            ]
-
-        patched, sent = cells(), len(terminal.output)
-        terminal.type("\x0c")
-        terminal.watch(2)
-        assert len(terminal.output) > sent + 120 * 40
-        assert cells() == patched
+        terminal.wait_for("step 249/")
+        assert_a_redraw_changes_nothing(terminal)
 
 
 @pytest.mark.parametrize("mute", [False, True])
@@ -265,22 +291,7 @@ def test_a_slow_link_loses_frames_but_no_steps(mute):
 
 @pytest.mark.parametrize("env", [{}, {"NO_COLOR": "1"}, {"TERM": "xterm", "LANG": "C"}])
 def test_frames_sent_span_by_span_add_up_to_what_a_redraw_shows(env):
-    def cells():
-        rows = (terminal.screen.buffer[y] for y in range(40))
-        found = (row[x] for row in rows for x in range(120))
-        return [(c.bg, c.reverse and c.fg) if c.data == " " else c for c in found]
-
-    def when_quiet():
-        sent = None
-        while sent != (sent := len(terminal.output)):
-            terminal.watch(1)
-        return cells()
-
-    words = ["--speed=30", "--steps=60", "--names=赤い,é,c", "--means=0.2,0.5,0.7"]
+    words = ["--speed=30", "--steps=40", "--names=赤い,é,c", "--means=0.2,0.5,0.7"]
     with Terminal([*APP, *words], (120, 40), env) as terminal:
         terminal.wait_for("finished")
-        played, sent = when_quiet(), len(terminal.output)
-        terminal.type("\x0c")
-        while len(terminal.output) == sent:
-            terminal.watch(0.05)
-        assert when_quiet() == played
+        assert_a_redraw_changes_nothing(terminal)

@@ -3,14 +3,19 @@
 import asyncio
 import re
 from contextlib import asynccontextmanager
+from time import monotonic
 
 import pytest
+from textual import events
+from textual.keys import _character_to_key, key_to_character
 
 from tui_bandit import load
 from tui_bandit.ui.app import BanditApp
 from tui_bandit.ui.state.display_options import DisplayOptions
 from tui_bandit.ui.state.fields import Kind, Place
 from tui_bandit.ui.state.playback import Playback
+
+_STILL_S, _LONGEST_S = 60, 240
 
 
 class User:
@@ -29,7 +34,16 @@ class User:
         """Keys by name; a word that starts with ' is typed."""
         for word in keys.split():
             for key in word[1:] if word[0] == "'" else [word]:
-                await self.pilot.press(key)
+                await self._strike(key)
+        await self.pilot.pause(0.005)
+
+    async def _strike(self, key):
+        """Returns once the app has dealt with it. The pilot would wait for an idle processor."""
+        name = _character_to_key(key) if len(key) == 1 else key
+        character = key if len(key) == 1 else key_to_character(key)
+        done = asyncio.Event()
+        if self.app.post_message(events.Key(name, character)) and self.app.call_later(done.set):
+            await asyncio.wait_for(done.wait(), _STILL_S)
 
     async def move_to(self, *place):
         """Go down the settings to a field, unfolding on the way."""
@@ -41,11 +55,15 @@ class User:
         pytest.fail(f"no field {place}")
 
     async def sees(self, pattern):
-        for _ in range(1500):
-            if found := re.search(pattern, self.text):
-                return found
+        """On a busy machine a comparison takes its time, so only a still screen is given up on."""
+        began = changed_at = monotonic()
+        before = ""
+        while not (found := re.search(pattern, text := self.text)):
+            changed_at, before = changed_at if text == before else monotonic(), text
+            if monotonic() > min(changed_at + _STILL_S, began + _LONGEST_S):
+                pytest.fail(f"no {pattern!r} on:\n{text}")
             await asyncio.sleep(0.02)
-        pytest.fail(f"no {pattern!r} on:\n{self.text}")
+        return found
 
     async def settled(self):
         await asyncio.sleep(0.1)

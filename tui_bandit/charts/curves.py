@@ -17,6 +17,8 @@ from tui_bandit.engine.single.history import History
 from tui_bandit.scenario.model import Scenario
 from tui_bandit.scenario.units import mean_noun, shown_mean, yardstick
 
+_REGRET_TOPS = (1, 1.5, 2, 3, 4, 6, 8)  # close together, so that the lines fill the few rows
+
 Curve = Callable[[History, int, Ints], Floats]  # an agent's values at some steps
 
 
@@ -54,7 +56,8 @@ def regret(samples: Samples, view: View) -> Chart:
     start = [0] if view.window[0] == 1 else []
     axis = covering("regret", start, *(line.y for line in series))
     if start and not view.complete:
-        axis = Axis(-grown(-axis.low) if axis.low < 0 else 0, grown(max(axis.high, 0)), "regret")
+        top = round_up(max(axis.high, 0), _REGRET_TOPS)
+        axis = Axis(-grown(-axis.low) if axis.low < 0 else 0, top, "regret")
     return over_steps(samples, view, title, axis, series)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from tui_bandit.charts.axes import Window
 from tui_bandit.charts.chart import Series
 from tui_bandit.scenario.model import Scenario
+from tui_bandit.scenario.units import change_words
 
 _MAX_RULES = 12
 
@@ -18,9 +19,8 @@ def change_marks(scenario: Scenario, window: Window) -> list[Series]:
     shown = changes[bisect_left(changes, window[0]) : bisect_left(changes, window[1])]
     if not shown:
         return []
-    words = f"{'odds' if scenario.wins else 'means'} changed"
     steps = list(shown) if len(shown) <= _MAX_RULES else [shown[-1]]
-    return [Series("rules", steps, 0, "explore2", reading=words)]
+    return [Series("rules", steps, 0, "explore2", reading=change_words(scenario))]
 
 
 def lead_shade(lines: Sequence[Series]) -> list[Series]:

@@ -4,6 +4,7 @@ import os
 
 MAX_ARMS = 1000
 MAX_STEPS = 10_000_000
+MAX_PULLS = 40_000_000  # in one run, over all its agents
 MAX_AGENTS = 256
 MAX_SEGMENTS = 50
 MAX_FEATURES = 100

@@ -34,6 +34,17 @@ def padded(lines: Sequence[Line], height: int) -> list[Line]:
     return [lines[row] if row < len(lines) else [] for row in range(height)]
 
 
+def indented(lines: Iterable[Line]) -> list[Line]:
+    return [[(" ", "text"), *line] for line in lines]
+
+
+def clipped(rows: list[Line], most: int, width: int) -> list[Line]:
+    """At most `most` rows of wrapped text. The last shows that it was cut short."""
+    if len(rows) <= most:
+        return rows
+    return [*rows[: most - 1], fitted([*rows[most - 1], (" ", "text"), *rows[most]], width)]
+
+
 def width_of(line: Iterable[Span]) -> int:
     return _cells_in(plain(line))
 
@@ -131,7 +142,7 @@ def side_by_side(blocks: Sequence[Sequence[Line]], width: int, gap: int = 2) -> 
     rows: list[Line] = [[] for _ in range(max(map(len, blocks)))]
     for index, block in enumerate(blocks):
         for y, row in enumerate(rows):
-            row += [(" " * gap * (index > 0), "text")]
+            row += [(" " * gap, "text")] if index else []
             row += fitted(block[y] if y < len(block) else [], width)
     return rows
 

@@ -14,10 +14,10 @@ _PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "e
 
 
 def outcome(history: History, frame: Frame) -> str:
-    return f"{_result(history, frame)} {review_words(history)}".strip()
+    return f"{result_words(history, frame)} {review_words(history)}".strip()
 
 
-def _result(history: History, frame: Frame) -> str:
+def result_words(history: History, frame: Frame) -> str:
     """Who won, and since which step it has led."""
     scenario = history.scenario
     totals = [standing.reward for standing in frame.standings]

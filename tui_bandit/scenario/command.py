@@ -22,7 +22,8 @@ def replay_command(scenario: Scenario, origin: str = DEFAULT, **shown: object) -
         for name, value in given.items()
         if name not in base or name == "seed" or SETTINGS[name].read(base[name]) != value
     }
-    if not base or set(overlay(base, flags)) != set(given):
+    switched_off = any(SETTINGS[name].is_switch and name in base for name in flags)
+    if not base or switched_off or set(overlay(base, flags)) != set(given):
         origin, flags = "", given
     words = ["tui-bandit", *filter(None, [origin])]
     for name, setting in SETTINGS.items():

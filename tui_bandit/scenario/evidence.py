@@ -11,7 +11,7 @@ from tui_bandit.bandits.base import Arms, Bandit, Forecast
 from tui_bandit.bandits.contexts import Segments
 from tui_bandit.bandits.rewards import Bernoulli, Gaussian
 from tui_bandit.core.errors import InputError
-from tui_bandit.core.limits import MAX_STEPS
+from tui_bandit.core.limits import MAX_PULLS, MAX_STEPS
 from tui_bandit.core.parts import Floats
 from tui_bandit.data.options import Options
 from tui_bandit.data.reading import read_files
@@ -120,13 +120,13 @@ def _defaults(evidence: Evidence, given: Mapping[str, Any]) -> dict[str, Any]:
     elif evidence.table is not None:
         defaults |= {"bandit": "table", "steps": len(evidence.table)}
     elif evidence.sums:
-        defaults["steps"] = _horizon(sum(evidence.trials), arms)
         plans = PLANS if given.get("fresh") else (*PLANS, "ship-now")
         apart = [
             f"{plan}:by_segment=true" for plan in plans if plan in _APART and evidence.segments
         ]
         work *= 4 if apart else 1
         defaults["agents"] = (plans[0], *apart[:1], *plans[1:], *apart[1:])
+        defaults["steps"] = _horizon(sum(evidence.trials), arms, len(defaults["agents"]))
         if _plays_wins(evidence, lower):
             defaults["payouts"] = evidence.payouts
         else:
@@ -141,9 +141,10 @@ def _defaults(evidence: Evidence, given: Mapping[str, Any]) -> dict[str, Any]:
     return defaults | {"speed": float(max(4, steps // 60)), "runs": _rounded(runs)}
 
 
-def _horizon(visitors: int, arms: int) -> int:
-    """Ten times the traffic measured so far."""
-    return _rounded(min(max(10 * visitors, _SHORTEST), MAX_STEPS, 10 * MAX_STEPS // arms))
+def _horizon(visitors: int, arms: int, plans: int) -> int:
+    """Ten times the traffic measured so far, or as much as the plans can be watched for."""
+    most = min(MAX_STEPS, 10 * MAX_STEPS // arms, MAX_PULLS // plans // 10**6 * 10**6)
+    return _rounded(min(max(10 * visitors, _SHORTEST), most))
 
 
 def _rounded(number: int) -> int:

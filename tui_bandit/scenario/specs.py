@@ -32,6 +32,7 @@ _SYMBOLS = {
     "initial": "Q₁",
     "temperature": "τ",
     "gamma": "γ",
+    "discount": "γ",
     "alpha": "α",
 }
 
@@ -80,6 +81,8 @@ class Spec(NamedTuple, Generic[Kind]):
             shown = exact(value) if isinstance(value, int) else brief(value)
             if key == "epsilon" and name == "ε-greedy":
                 words.insert(1, shown)
+            elif key == "baseline" and value is False:
+                words.append("no baseline")
             elif key == "by_segment" and value:
                 words.append("by segment")
             else:

@@ -41,6 +41,10 @@ def odds_noun(scenario: Scenario) -> str:
     return "true odds" if scenario.rates else "true value" if scenario.payouts else "true mean"
 
 
+def change_words(scenario: Scenario) -> str:
+    return "odds changed" if scenario.wins else "means changed"
+
+
 def segment_names(scenario: Scenario) -> Sequence[str]:
     if scenario.log:
         return scenario.log.segment_names

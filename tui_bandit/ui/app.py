@@ -28,7 +28,7 @@ from tui_bandit.ui.screens.dialogs import MIN_SIZE, TooSmall
 from tui_bandit.ui.screens.keyed import KeyedScreen
 from tui_bandit.ui.screens.run import RunScreen
 from tui_bandit.ui.state.display_options import AsciiFilter, DisplayOptions, theme_for
-from tui_bandit.ui.state.playback import Playback, users_code
+from tui_bandit.ui.state.playback import Playback
 from tui_bandit.ui.terminal.wiring import congested, forget_screen
 
 if TYPE_CHECKING:  # lessons are imported on use, so that the first frame need not wait
@@ -164,13 +164,18 @@ class BanditApp(App[None]):
         from tui_bandit.ui.screens.lesson import lesson_picker
 
         def accept(name: str) -> None:
-            with users_code():
-                lesson = load_lesson(name, self.run_screen.settings.form.draft.trusted)
-            self.call_next(self._take, lesson)
+            load = partial(load_lesson, name, self.run_screen.settings.form.draft.trusted)
+            self.run_screen.move_on("lesson", load, self._take_next)
 
         if self._lesson_screen:
             self._lesson_screen.leave()
         self.push_screen(lesson_picker(accept, after, said))
+
+    def _take_next(self, lesson: "Lesson") -> None:
+        if self.screen is self.run_screen:
+            self._take(lesson)
+        else:  # it loaded at once, and the list of lessons has yet to close
+            self.call_next(self._take, lesson)
 
     def _take(self, lesson: "Lesson") -> None:
         from tui_bandit.ui.screens.lesson import LessonScreen

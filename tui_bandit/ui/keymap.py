@@ -64,8 +64,8 @@ _CHARTS = (
     Action("left_square_bracket", "[", "pan(-1)", "Move the zoom earlier", MACHINES,
            both="Move the zoom"),
     Action("right_square_bracket", "]", "pan(1)", "Move the zoom later", MACHINES),
-    Action("f", "f", "fullscreen", "Full-screen chart", MACHINES, [Hint(61, "f", "full")],
-           _NO_RESULTS),
+    Action("f", "f", "fullscreen", "Full-screen chart", MACHINES,
+           [Hint(61, "f", "full", "not full")], _NO_RESULTS),
 )  # fmt: skip
 _APP = (
     Action("ctrl+p", "ctrl+p", "commands", "Find a command by name"),
@@ -107,7 +107,7 @@ RUN: Keymap = {
     ),
     "In the settings": (
         Action("right", "→", "settings.turn(1)", "Raise, next choice, unfold", SETTINGS,
-               [Hint(0, "←→", "change")]),
+               [Hint(0, "←→", "change", "on a choice")]),
         Action("left", "←", "settings.turn(-1)", "Lower, previous choice, fold", SETTINGS),
         Action("down,tab", "↓ tab", "settings.move(1)", "Next setting", SETTINGS | TYPING,
                [Hint(1, "↑↓", "setting")]),
@@ -117,7 +117,9 @@ RUN: Keymap = {
         Action("home", "", "settings.move(-999)", "", SETTINGS),
         Action("end", "", "settings.move(999)", "", SETTINGS),
         Action("enter", "enter", "settings.enter", "List the choices, or type", SETTINGS,
-               [Hint(3, "enter", "list", "on a picker"), Hint(3, "enter", "type", "on a value")]),
+               [Hint(3, "enter", "list", "on a picker"), Hint(3, "enter", "type", "on a value"),
+                Hint(0, "←→", "fold", "on a fold"), Hint(0, "enter", "add", "on add"),
+                Hint(0, "←", "remove", "on an agent")]),
         Action("delete,backspace", "delete", "settings.clear", "Remove, or use the default",
                SETTINGS),
         Action("escape,e", "escape", "settings.leave", "Back to the machines", SETTINGS,
@@ -168,11 +170,11 @@ RUN: Keymap = {
 COMPARE: Keymap = {
     "Runs": (
         Action("space", "space", "stop", "Stop, and keep what there is",
-               hints=[Hint(0, "space", "stop", "running")]),
+               hints=[Hint(0, "space", "stop", "running")], unless=("at rest",)),
         Action("down", "↓", "pick(1, 0)", "Next agent",
                hints=[Hint(10, "↑↓←→", "pick a run", "with results")], both="Pick an agent"),
         Action("up", "↑", "pick(-1, 0)", "Previous agent"),
-        Action("left", "←", "pick(0, -1)", "Its worse run", both="Its worst, median or best run"),
+        Action("left", "←", "pick(0, -1)", "Its worse run", both="Worst, median or best run"),
         Action("right", "→", "pick(0, 1)", "Its better run"),
         Action("enter", "enter", "watch", "Watch that run", hints=[Hint(11, "enter", "watch it")],
                unless=_NO_RESULTS),
@@ -182,29 +184,19 @@ COMPARE: Keymap = {
     "Look": _CHARTS,
     "App": _APP,
 }  # fmt: skip
+_STOP_AND_EXPORT = [row for row in COMPARE["Runs"] if row.action in ("stop", "export")]
 SWEEP: Keymap = {
     **COMPARE,
     "Runs": (
-        Action(
-            "enter",
-            "enter",
-            "watch",
-            "Use this value",
-            hints=[Hint(11, "enter", "use it")],
-            unless=_NO_RESULTS,
-        ),
-        Action(
-            "down",
-            "↓",
-            "pick(1, 0)",
-            "Next value",
-            hints=[Hint(10, "↑↓", "pick a value", "with results")],
-            both="Pick a value",
-        ),
+        Action("enter", "enter", "watch", "Use this value", hints=[Hint(11, "enter", "use it")],
+               unless=_NO_RESULTS),
+        Action("down", "↓", "pick(1, 0)", "Next value",
+               hints=[Hint(10, "↑↓", "pick a value", "with results")], both="Pick a value"),
         Action("up", "↑", "pick(-1, 0)", "Previous value"),
-        *(row for row in COMPARE["Runs"] if row.action in ("stop", "export")),
+        *_STOP_AND_EXPORT,
     ),
-}
+}  # fmt: skip
+
 _PAGES = (
     Action("enter", "enter", "go_on", "Skip to the stop, or go on", WATCHING,
            [Hint(0, "enter", "next page", "at its stop"),
@@ -237,7 +229,11 @@ LESSON: Keymap = {
 LESSON_COMPARE: Keymap = {
     "Lesson": _PAGES,
     **COMPARE,
-    "Runs": [row for row in COMPARE["Runs"] if row.action != "watch"],
+    "Runs": (
+        Action("down", "↓", "pick(1, 0)", "Next agent", both="Highlight another agent"),
+        Action("up", "↑", "pick(-1, 0)", "Previous agent"),
+        *_STOP_AND_EXPORT,
+    ),
 }
 
 

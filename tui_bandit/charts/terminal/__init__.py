@@ -4,7 +4,7 @@ from tui_bandit.charts.chart import AnyChart, Beliefs, HeatMap, SegmentMap
 from tui_bandit.charts.terminal.beliefs import belief_lines
 from tui_bandit.charts.terminal.plot import plot_lines
 from tui_bandit.charts.terminal.segments import segment_lines
-from tui_bandit.display.lines import Line, fitted
+from tui_bandit.display.lines import Line, fitted, padded
 from tui_bandit.display.look import FULL_COLOUR, Look
 
 
@@ -20,4 +20,4 @@ def draw(chart: AnyChart, width: int, height: int, look: Look = FULL_COLOUR) -> 
         lines = segment_lines(chart, width, height, look)
     else:
         lines = plot_lines(chart, width, height, look)
-    return [fitted(line, width) for line in (lines + [[]] * height)[:height]]
+    return [fitted(line, width) for line in padded(lines, height)]

@@ -32,6 +32,11 @@ def width_for_arms(arms: int, height: int) -> int:
     return -(-arms // max(1, height - 3)) * (_HILL_WIDTH + 10)
 
 
+def height_for_arms(arms: int) -> int:
+    """The most lines that so many arms have any use for."""
+    return _TALLEST * arms + 4
+
+
 def belief_lines(chart: Beliefs, width: int, height: int, look: Look) -> list[Line]:
     arms = chart.arms
     roll = [_roll_line(chart.roll, width, look, chart.fleeting)] if chart.roll else []
@@ -166,7 +171,8 @@ class _Rows(NamedTuple):
         if arm.truth is not None and low <= arm.truth <= high:
             column = _cell(self.scale, arm.truth)
             glyph = "╷" if arm.density and self.tall < 3 and not ground(column) else "│"
-            canvas.put(column, row, glyph, f"enamel on {ground(column) or 'paper'}")
+            ink = "black" if ground(column) == "jackpot" else "enamel"
+            canvas.put(column, row, glyph, f"{ink} on {ground(column) or 'paper'}")
         if arm.mark is not None and not math.isnan(arm.mark):
             column = _cell(self.scale, arm.mark)
             glyph = "►" if arm.mark > high else "◂" if arm.mark < low else "▲"

@@ -17,6 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_bandit.core.errors import InputError, PolicyError
+from tui_bandit.core.limits import MAX_PULLS
 from tui_bandit.core.text import count
 from tui_bandit.engine.checkpoints import Checkpoint
 from tui_bandit.engine.recording import Log
@@ -28,7 +29,6 @@ from tui_bandit.policies.segmented import learners
 from tui_bandit.policies.sentences import Units
 from tui_bandit.scenario.model import Scenario
 
-MAX_PULLS = 40_000_000
 MAX_ARM_PULLS = 20_000_000_000
 _CHECKPOINT_BYTES_A_PULL = 4
 _CHECKPOINT_OVERHEAD = 200

@@ -14,10 +14,12 @@ def commentary(view: RunView, animation: Animation, room: int, keys: bool) -> Li
     if playback.error:
         return [(playback.error, "error"), ("  Fix it, then press r.", "text")]
     if playback.finished:
-        from tui_bandit.results.outcome import outcome  # which the first frame can spare
+        from tui_bandit.results.outcome import result_words  # which the first frame can spare
 
         hint = "Skill or luck? Press c." if view.scenario.human is None else "Again? Press n."
-        ending = [(outcome(playback.history, frame), "gold bold")]
+        ending = [(result_words(playback.history, frame), "gold bold")]
+        if view.review:
+            ending.append((f" {view.review}", "text"))
         return _with(ending, [(f"  {hint}", "text")] if keys else [], room)
     if not frame.step:
         start = (

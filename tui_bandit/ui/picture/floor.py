@@ -109,7 +109,7 @@ class Floor:
             facts.append(f"now {abridged(log.segment_names[standing.segment], 16)}")
         left = [(f" {agent_glyph(agent)} ", agent_style(agent)), (" · ".join(facts), "text")]
         right = [(f"a log has no {odds_noun(self._scenario)} ", "dim")]
-        return spread(left, right if width_of(left + right) < self._width else [], self._width)
+        return spread(left, right if width_of(left + right) + 3 <= self._width else [], self._width)
 
     def _heading(self, agent: int) -> Line:
         view, plan, scenario = self._view, self._plan, self._scenario
@@ -162,43 +162,43 @@ class Floor:
                 for machine in self._machines(agent)
             ]
             return [self._heading(agent), [self._margin, *(span for one in tiles for span in one)]]
-        score = self._score(agent)
-        spare = self._width - width_of(score) - 3 - min(8, 30 // len(plan.arms)) * len(plan.arms)
-        room = 3 + max(len(one.label) for one in lineup)
-        room = min(room, max(self._width // 4 + 2, spare if len(plan.arms) <= 10 else 0))
-        pitch = min(10, (self._width - room - width_of(score) - 3) // len(plan.arms))
-        margin = len(self._margin[0])
-        if not self._view.playback.in_game and margin > max(min(room, 20), width_of(score[1:])):
-            # Each tile stands under its cabinet.
-            room, pitch, score = margin - 1, plan.pitch, score[1:]
-        tag = agent_tag(agent, condensed(lineup[agent].label, room - 3))
+        room, pitch, score = self._lane_layout(self._score(agent))
+        label = lineup[agent].label
+        name = label.partition(" ")[0]
+        if len(label) > room - 3 and sum(one.label.startswith(name) for one in lineup) == 1:
+            label = name  # which is enough to tell it by
+        tag = agent_tag(agent, condensed(label, room - 3))
         left = fitted([(" ", "text"), tag], room + 1)
         if agent not in self._view.open_agents:
             left.append((" plays unseen until the end", "dim"))
         elif self._whole and pitch >= 2:
             for machine in self._machines(agent):
                 words = str(machine.arm + 1)[1 - pitch :]
-                if (
-                    len(longer := f"{words}: {machine.estimate}") <= cabinet_width(pitch)
-                    and pitch > 7
-                ):
-                    words = longer
-                left += self._tile(machine, pitch, words)
+                longer = f"{words}: {machine.estimate}"
+                roomy = pitch > 7 and len(longer) <= cabinet_width(pitch)
+                left += self._tile(machine, pitch, longer if roomy else words)
         else:
             left += self._deed(agent)
         return [spread(left, score, self._width)]
 
+    def _lane_layout(self, score: Line) -> tuple[int, int, Line]:
+        """The room for a label, the pitch of the tiles, and as much of the score as fits."""
+        arms, margin = len(self._plan.arms), len(self._margin[0])
+        wanted = 3 + max(len(one.label) for one in self._scenario.lineup)
+        beside = self._width - 3 - min(8, 30 // arms) * arms  # the tiles, at their smallest
+        if wanted + width_of(score) > beside and not self._scenario.rates and arms <= 10:
+            score = [("", "dim"), *score[1:]]
+        room = min(wanted, max(self._width // 4 + 2, beside - width_of(score) if arms <= 10 else 0))
+        if not self._view.playback.in_game and margin > max(min(room, 20), width_of(score[1:])):
+            # Each tile stands under its cabinet.
+            return margin - 1, self._plan.pitch, score if width_of(score) <= margin else score[1:]
+        return room, min(10, (self._width - room - width_of(score) - 3) // arms), score
+
     def _tile(self, machine: Machine, pitch: int, words: str) -> Line:
         pulls = self._frame.standings[machine.agent].pulls[machine.arm]
         share = pulls / max(1, self._frame.step)
-        level = (
-            2
-            if share > 0.4 and not self._view.fast
-            else 1
-            if share > 0.3 / self._scenario.arms
-            else 0
-        )
-        return draw_tile(machine, pitch, words, level)
+        many, some = share > 0.4 and not self._view.fast, share > 0.3 / self._scenario.arms
+        return draw_tile(machine, pitch, words, 2 if many else 1 if some else 0)
 
     def _tile_words(self, machine: Machine) -> str:
         width = cabinet_width(self._plan.pitch) if self._plan.pitch > 5 else 4

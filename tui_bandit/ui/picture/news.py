@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tui_bandit.core.parts import Floats
+from tui_bandit.scenario.units import change_words
 from tui_bandit.ui.state.run_view import RunView
 
 _ANNOUNCED_S = 3
@@ -35,7 +36,7 @@ def fresh_switch(view: RunView) -> Switch | None:
 
 
 def switch_words(view: RunView, switch: Switch) -> str:
-    changed = f"The odds changed after step {switch.step:,}"
+    changed = f"The {change_words(view.scenario)} after step {switch.step:,}"
     if not view.odds:
         return f"{changed}."
     was, now = (

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tui_bandit.display.lines import Line, fitted, wrapped
+from tui_bandit.display.lines import Line, clipped, fitted, indented, padded, wrapped
 from tui_bandit.display.look import FULL_COLOUR, Look
 from tui_bandit.ui.picture.commentary import commentary
 from tui_bandit.ui.picture.floor import Floor
@@ -58,18 +58,15 @@ class RunPicture:
                 tab_line(view, width, numbered),
                 *self.panes.lines(width, left, surround.look),
             ]
-        return [*lines[:height], *[[]] * (height - len(lines))]
+        return padded(lines, height)
 
     def _words(self, width: int, surround: Surround, animation: Animation) -> list[Line]:
         height = 1 if width >= _ONE_LINE_FROM else 2
-        if self.view.playback.finished:
-            from tui_bandit.results.perfect_play import review
-
-            height += 2 if review(self.view.playback.history) else 0
+        if self.view.playback.finished and self.view.review:
+            height += 2
         room = width - 1 if height == 1 else height * (width - 6)
         words = surround.message or commentary(self.view, animation, room, surround.keys)
         urgent = surround.message or self.view.playback.error or self.view.playback.finished
         rows, most = wrapped(words, width - 1), _MAX_MESSAGE if urgent else height
-        if len(rows) > most:
-            rows[most - 1 :] = [[*rows[most - 1], (" ", "text"), *rows[most]]]
-        return [[(" ", "text"), *row] for row in rows] + [[]] * (height - len(rows))
+        rows = indented(clipped(rows, most, width - 1))
+        return padded(rows, max(height, len(rows)))

@@ -11,7 +11,6 @@ from tui_bandit.core.errors import InputError
 from tui_bandit.core.exports import refuse_to_replace, write_results
 from tui_bandit.core.text import printable
 from tui_bandit.display.look import look_of
-from tui_bandit.display.notes import note_lines
 from tui_bandit.display.palette import Palette
 from tui_bandit.display.segments import segments_of
 from tui_bandit.engine.single.replay import Cursor
@@ -24,6 +23,7 @@ from tui_bandit.ui.recording.glyphs import report_undrawn
 from tui_bandit.ui.recording.raster import Gif, png
 from tui_bandit.ui.recording.svg import svg
 from tui_bandit.ui.state.run_view import RunView
+from tui_bandit.ui.widgets.bars import note_lines
 
 CLIPS, STILLS = (".gif", ".cast"), (".png", ".svg")
 _IN_PIXELS = (".gif", ".png")

@@ -44,7 +44,8 @@ class ChartedScreen(KeyedScreen[Result]):
     def states(self) -> set[str]:
         """Those of the states that the keymap's hints name which the screen is in."""
         narrowed = "narrowed" if self.chart_view.fullscreen or self.chart_view.zoom else ""
-        return {narrowed, "on top" if self in self.app.screen_stack[1:] else "at the bottom"}
+        full = "" if self.chart_view.fullscreen else "not full"
+        return {narrowed, full, "on top" if self in self.app.screen_stack[1:] else "at the bottom"}
 
     @property
     def tuned(self) -> str:

@@ -11,6 +11,8 @@ from tui_bandit.ui.state.fields import Choice
 class Commands(Picker):
     """Textual's own palette loses keys that arrive together, and two enters close two screens."""
 
+    HINTS = (("↑↓", "choose"), ("enter", "do it"), ("escape", "cancel"))
+
     def __init__(
         self, commands: Sequence[Command], perform: Callable[[str], Awaitable[None]]
     ) -> None:

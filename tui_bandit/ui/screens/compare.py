@@ -10,10 +10,19 @@ from textual.app import ComposeResult
 from tui_bandit.charts.comparison import CURVES, chart_names, curve_chart, spread_chart
 from tui_bandit.charts.study import study_chart
 from tui_bandit.charts.terminal import draw
-from tui_bandit.core.errors import InputError
 from tui_bandit.core.limits import MAX_SHOWN_AGENTS
 from tui_bandit.core.text import time_left
-from tui_bandit.display.lines import Line, centred, padded, paragraph, plain, side_by_side, spread
+from tui_bandit.display.lines import (
+    Line,
+    centred,
+    clipped,
+    indented,
+    padded,
+    paragraph,
+    plain,
+    side_by_side,
+    spread,
+)
 from tui_bandit.display.look import look_of
 from tui_bandit.engine.many.standings import Record
 from tui_bandit.results.comparison import Comparison
@@ -25,7 +34,7 @@ from tui_bandit.scenario.units import data_notes
 from tui_bandit.ui import keymap
 from tui_bandit.ui.screens.charted import ChartedScreen
 from tui_bandit.ui.screens.exporting import folder_question
-from tui_bandit.ui.screens.legends import ranking_legend
+from tui_bandit.ui.screens.legends import data_legend, ranking_legend
 from tui_bandit.ui.state.chart_view import ChartView
 from tui_bandit.ui.state.comparison_jobs import ComparisonJob
 from tui_bandit.ui.widgets.bars import key_line, on_panel, progress_bar, tab_line
@@ -41,7 +50,7 @@ class CompareScreen(ChartedScreen[None]):
         self,
         job: ComparisonJob,
         heading: Callable[[int], list[Line]],
-        watch: Callable[[Scenario, str], None],
+        watch: Callable[[Callable[[], Scenario], str], None],
     ) -> None:
         """`heading` gives the lines at the top; `watch` opens a run, with an agent in focus."""
         super().__init__()
@@ -60,6 +69,7 @@ class CompareScreen(ChartedScreen[None]):
         yield self._page
 
     def on_mount(self) -> None:
+        self._job.start()
         self._timer = self.set_interval(0.05, self._refresh_page)
 
     def on_unmount(self) -> None:
@@ -67,10 +77,10 @@ class CompareScreen(ChartedScreen[None]):
 
     def states(self) -> set[str]:
         results = "with results" if self._job.result else "without results"
-        return super().states() | {results, "running" if self._job.running else ""}
+        return super().states() | {results, "running" if self._job.running else "at rest"}
 
     def legend(self) -> Iterable[Line]:
-        return ranking_legend(self.PICKS_RUNS)
+        return [*ranking_legend(self.PICKS_RUNS), *data_legend(self._scenario)]
 
     def changed(self) -> None:
         self._stale = True
@@ -96,14 +106,14 @@ class CompareScreen(ChartedScreen[None]):
             rows = max(2, (height - len(top) - len(words) - 5) // 3)
             top += self._ranking(result, width - 2, rows)
         if not (result and chart_view.fullscreen) or self.message:
-            top += [[(" ", "text"), *line] for line in words]
+            top += indented(words)
         top.append(tab_line(chart_view, width))
         room = max(0, height - len(top) - 1)
         if self._data and chart_view.tab == "variants":
             charts = self._variants(self._data, width - 2, room)
         else:
             charts = self._charts(result, width - 2, room) if result else self._waiting(width, room)
-        body = [[(" ", "text"), *line] for line in padded(charts, room)]
+        body = indented(padded(charts, room))
         return [*(top + body)[: height - 1], key_line(self.hints(), width)]
 
     def _waiting(self, width: int, height: int) -> list[Line]:
@@ -116,6 +126,8 @@ class CompareScreen(ChartedScreen[None]):
 
     @property
     def question(self) -> str:
+        if self._scenario.sweep:
+            return "Which does best?"
         tested = self._scenario.data and not self._scenario.labelled_rows
         return "Bandit or A/B test?" if tested else "Skill or luck?"
 
@@ -142,12 +154,12 @@ class CompareScreen(ChartedScreen[None]):
             shown = f"{first + 1}–{first + rows} of {len(lines)}"
             room = len(plain(heading[:2]))
             heading = [(shown.ljust(room)[:room], "dim"), *heading[2:]]
-        return [[(" ", "text"), *line] for line in [heading, *lines[first : first + rows]]]
+        return indented([heading, *lines[first : first + rows]])
 
     def _words(self, result: Comparison | None, width: int) -> list[Line]:
         if self.message or self._job.error:
             text, style = self.message[0] if self.message else (self._job.error, "error")
-            return paragraph(text, width, style)[:4]
+            return clipped(paragraph(text, width, style), 4, width)
         notes = self._job.notes
         lines = self._paragraph(notes[0], width, "dim")[:2] if notes else []
         if result is None:
@@ -159,7 +171,7 @@ class CompareScreen(ChartedScreen[None]):
         return paragraph(as_fields(message, self._scenario.names), width, style)
 
     def findings(self, result: Comparison, width: int) -> list[Line]:
-        lines = self._paragraph(result.verdict, width, "gold bold")[:4]
+        lines = clipped(self._paragraph(result.verdict, width, "gold bold"), 6, width)
         if price := result.price_of_knowing():
             return lines + paragraph(price, width)[:3]
         if self._scenario.arm_facts.forecast or len(result.worlds) > 1:
@@ -177,7 +189,7 @@ class CompareScreen(ChartedScreen[None]):
         room = height - len(lines)
         gap: list[Line] = [[]] if room > 9 else []
         picture = data.picture(width, max(min(room, 8), room - len(notes) - 2))
-        return [*lines, *gap, *picture, *gap, *notes]
+        return clipped([*lines, *gap, *picture, *gap, *notes], max(1, height), width)
 
     def _charts(self, result: Comparison, width: int, height: int) -> list[Line]:
         view, look = self.chart_view, look_of(self.host.palette.colours, self.host.options.ascii)
@@ -214,7 +226,6 @@ class CompareScreen(ChartedScreen[None]):
     def action_pick(self, down: int, right: int) -> None:
         self._row = (self._row + down) % len(self._job.runner.entrants)
         self._kind = (self._kind + right) % len(RUN_KINDS)
-        self.changed()
 
     def action_stop(self) -> None:
         self._job.runner.cancel()
@@ -228,12 +239,8 @@ class CompareScreen(ChartedScreen[None]):
         tuned = any(other.entrant.tuning for other in result.agents)
         if tuned or len(scenario.lineup) > MAX_SHOWN_AGENTS:
             changes["agents"] = [record.agent]
-        try:
-            self._watch(scenario.replace(**changes), record.agent)
-        except InputError as error:
-            self.say(error.in_form(), "error")
-        else:
-            self.leave()
+        self._watch(partial(scenario.replace, **changes), record.agent)
+        self.leave()
 
     def action_export(self) -> None:
         if result := self._job.result:

@@ -13,6 +13,7 @@ from tui_bandit.core.errors import InputError
 from tui_bandit.display.lines import (
     Line,
     centred,
+    clipped,
     fitted,
     padded,
     paragraph,
@@ -26,6 +27,8 @@ from tui_bandit.ui.state.line_editor import LineEditor
 from tui_bandit.ui.widgets.bars import key_line
 from tui_bandit.ui.widgets.painted import Painted
 
+Hints = Sequence[tuple[str, str]]
+
 MIN_SIZE = (60, 18)
 _ERROR_ROWS, _DETAIL_ROWS = 8, 2
 _MOVES = {"down": 1, "up": -1, "pagedown": 8, "pageup": -8}
@@ -38,7 +41,7 @@ class Question(KeyedScreen[None]):
     """
 
     WIDTH = 52
-    HINTS: ClassVar[Sequence[tuple[str, str]]] = (("enter", "accept"), ("escape", "cancel"))
+    HINTS: Hints = (("enter", "accept"), ("escape", "cancel"))
 
     def __init__(
         self,
@@ -87,8 +90,8 @@ class Question(KeyedScreen[None]):
     def _paint(self) -> None:
         width = min(self.WIDTH, self.app.size.width - 4)
         top = [*paragraph(self._question, width, "gold bold"), self._input(width)]
-        foot = paragraph(self._error, width, "error")[:_ERROR_ROWS] if self._error else []
-        foot = foot or [key_line(self.HINTS, width)]
+        error = clipped(paragraph(self._error, width, "error"), _ERROR_ROWS, width)
+        foot = error if self._error else [key_line(self.HINTS, width)]
         body = self._body(width, self.app.size.height - 4 - len(top) - len(foot))
         self._box.styles.width = width + 4
         self._box.fit(_boxed([*top, *body, *foot], width))
@@ -104,7 +107,7 @@ class Picker(Question):
     """A list with a line on each choice. Typing narrows it, or gives an answer that it lacks."""
 
     WIDTH = 96
-    HINTS = (("↑↓", "choose"), ("→", "complete"), ("enter", "accept"), ("escape", "cancel"))
+    HINTS: Hints = (("↑↓", "choose"), ("→", "complete"), ("enter", "accept"), ("escape", "cancel"))
 
     def __init__(
         self,

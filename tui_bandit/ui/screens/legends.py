@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 
 from tui_bandit.display.lines import Line, agent_glyph, agent_style
+from tui_bandit.scenario.model import Scenario
+from tui_bandit.scenario.naming import as_fields
+from tui_bandit.scenario.units import data_notes
 from tui_bandit.ui.state.run_view import RunView
 
 _REGRET = "Regret is the reward expected to be lost by not always pulling the best arm."
@@ -11,7 +14,7 @@ _REGRET = "Regret is the reward expected to be lost by not always pulling the be
 def run_legend(view: RunView) -> Iterator[Line]:
     scenario = view.scenario
     yield [("Reading a machine", "text bold")]
-    yield [("From the top: its number, its reels, the agent's estimate, and its pulls.", "text")]
+    yield [("Each is one arm. From the top: number, reels, estimate and pulls.", "text")]
     win = "a win" if scenario.wins else "a reward above the agent's average"
     yield [("7 7 7", "black bold on jackpot"), (f" is {win}.", "text")]
     yield [
@@ -40,3 +43,10 @@ def ranking_legend(with_runs: bool) -> Iterator[Line]:
         yield [(words, "text")]
     if with_runs:
         yield [("Worst, median and best are the numbers of those runs, by regret.", "text")]
+
+
+def data_legend(scenario: Scenario) -> Iterator[Line]:
+    """In full, since the other screens have room for only the start of it."""
+    if notes := scenario.log.notes if scenario.log else data_notes(scenario):
+        yield from ([], [("How your data was read", "text bold")])
+        yield from ([(as_fields(note, scenario.names), "text")] for note in notes)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from itertools import pairwise
 
 from tui_bandit.core.errors import InputError
@@ -18,7 +19,7 @@ from tui_bandit.ui.screens.scenario_files import Accept, files
 from tui_bandit.ui.state.comparison_jobs import ComparisonJob
 from tui_bandit.ui.state.fields import Choice, Field
 from tui_bandit.ui.state.lesson_progress import LessonProgress
-from tui_bandit.ui.state.playback import Playback, users_code
+from tui_bandit.ui.state.playback import Playback
 from tui_bandit.ui.state.revisions import Revisions
 from tui_bandit.ui.widgets.bars import on_panel
 from tui_bandit.ui.widgets.settings_rows import slider_line
@@ -102,6 +103,7 @@ class LessonScreen(RunScreen):
             super().show_turn()
 
     def stepped(self) -> None:
+        """A page has its own words on a game, so there is no review."""
         if self._hides_odds and self.playback.step >= self.page.stop:
             self.view.wants_odds, self._hides_odds = True, False
 
@@ -110,10 +112,18 @@ class LessonScreen(RunScreen):
         super().swap(playback, origin, hidden)
 
     def action_restart(self) -> None:
-        """Open the page as it was written."""
+        self._open(self.progress.index)
+
+    def _open(self, index: int) -> None:
+        """Open a page as it was written."""
+        settings = self.progress.lesson.pages[index].settings
+        self.move_on(
+            "page", lambda: Playback(Scenario(**settings), True), partial(self._show, index)
+        )
+
+    def _show(self, index: int, playback: Playback) -> None:
+        self.progress.turn_to(index)
         page = self.page
-        with users_code():
-            playback = Playback(Scenario(**page.settings), paused=True)
         self.revisions = Revisions()
         self.swap(playback, self.progress.lesson.title, hidden=True)
         self.host.colour_agents(self._colours[self.progress.index])
@@ -129,13 +139,15 @@ class LessonScreen(RunScreen):
     def _begin(self) -> None:
         page = self.page
         if page.compare:
-            with users_code():
-                job = self.jobs.for_scenario(self.playback.scenario)
-            self.app.push_screen(_ComparePage(job, self))
+            build = partial(self.jobs.for_scenario, self.playback.scenario)
+            self.move_on("comparison", build, self._compare)
         elif page.start:
             self.playback.resume_at(page.start, page.start < page.stop)
         elif page.stop and page.scenario.human is None:
             self.playback.play()
+
+    def _compare(self, job: ComparisonJob) -> None:
+        self.app.push_screen(_ComparePage(job, self))
 
     def action_point(self, direction: int) -> None:
         if question := self.progress.question:
@@ -148,19 +160,24 @@ class LessonScreen(RunScreen):
             self._begin()
 
     def action_go_on(self) -> None:
-        self.action_turn_page(1) if self._may_turn else self.playback.go_to(self.page.stop)
+        if self._may_turn:
+            self.action_turn_page(1)
+        else:
+            self.playback.go_to(self.page.stop)
 
     def action_turn_page(self, direction: int) -> None:
         index = self.progress.index + direction
         if index == len(self.progress.lesson.pages):
             self.leave(finished=True)
         else:
-            self.progress.turn_to(max(0, index))
-            self.action_restart()
+            self._open(max(0, index))
 
     def action_back(self) -> None:
         """A page that opens on a full-screen chart is left by one escape, as any other."""
-        self.leave() if self.page.fullscreen and not self.view.zoom else super().action_back()
+        if self.page.fullscreen and not self.view.zoom:
+            self.leave()
+        else:
+            super().action_back()
 
     def leave(self, finished: bool = False) -> None:
         if self.is_active:
@@ -170,6 +187,7 @@ class LessonScreen(RunScreen):
 
 class _ComparePage(CompareScreen):
     ACTIONS = keymap.LESSON_COMPARE
+    PICKS_RUNS = False
 
     def __init__(self, job: ComparisonJob, lesson: LessonScreen) -> None:
         def heading(width: int) -> list[Line]:
@@ -184,7 +202,8 @@ class _ComparePage(CompareScreen):
         self.chart_view.fullscreen = lesson.page.fullscreen
 
     def states(self) -> set[str]:
-        return super().states() | {"at its stop"}
+        first = "" if self._lesson.progress.index else "on the first page"
+        return super().states() | {"at its stop", first}
 
     def action_go_on(self) -> None:
         self.action_turn_page(1)

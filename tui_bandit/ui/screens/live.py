@@ -1,47 +1,36 @@
-"""A run on screen: playing it, painting it, and swapping it for another."""
+"""A run on screen: playing it and painting it."""
 
 import asyncio
 from contextlib import nullcontext, suppress
-from functools import partial
-from pathlib import Path
 from time import perf_counter
-from typing import Any
 
 from textual.app import ComposeResult
 from textual.geometry import Size
 
-from tui_bandit.core.errors import InputError, PolicyError
+from tui_bandit.core.errors import PolicyError
 from tui_bandit.core.text import printable
 from tui_bandit.display.lines import Line
-from tui_bandit.display.notes import note_lines
-from tui_bandit.scenario.charts import CHARTS
-from tui_bandit.scenario.settings import DATA_OPTIONS
-from tui_bandit.scenario.storage import presets
-from tui_bandit.scenario.units import data_notes
 from tui_bandit.ui import keymap
 from tui_bandit.ui.screens.dialogs import Picker
 from tui_bandit.ui.screens.setting_up import SettingUpScreen
 from tui_bandit.ui.screens.settings import SettingsPanel
-from tui_bandit.ui.state.fields import Field
 from tui_bandit.ui.state.playback import Playback, users_code
-from tui_bandit.ui.state.revisions import Revision, Revisions
+from tui_bandit.ui.state.revisions import Revisions
 from tui_bandit.ui.state.run_view import RunView
-from tui_bandit.ui.state.setup import Build
 from tui_bandit.ui.terminal.wiring import draw_directly
-from tui_bandit.ui.widgets.bars import key_line
+from tui_bandit.ui.widgets.bars import key_line, note_lines
 from tui_bandit.ui.widgets.painted import Painted
 from tui_bandit.ui.widgets.run_layout import RunLayout
-from tui_bandit.ui.widgets.settings_rows import slider_line
 
-_ON_DATA = ("data", *DATA_OPTIONS)
-_NOTES_S, _FLASH_S = 10, 2.5
+_FLASH_S = 2.5
 _FRAME_S = 1 / 28
 _SETTLING_S = 0.7  # before compiling starts, so that the first frames have the processor
-_CATCH_UP_S = 0.3  # a replay that is over within this never shows its early steps
 
 
 class LiveScreen(SettingUpScreen):
-    def __init__(self, playback: Playback, origin: str, odds: bool, settings_shown: bool) -> None:
+    settings: SettingsPanel
+
+    def __init__(self, playback: Playback, origin: str, odds: bool) -> None:
         super().__init__()
         self.origin = origin
         self.message = []
@@ -49,7 +38,6 @@ class LiveScreen(SettingUpScreen):
         self.view.wants_odds = odds
         self.revisions = Revisions()
         self.run_layout, self._footer = RunLayout(self.view), Painted("footer")
-        self.settings = SettingsPanel(self, settings_shown)
         self._changed = asyncio.Event()
         self._hidden_until = 0.0
         self._footer_shows: object = None
@@ -66,18 +54,9 @@ class LiveScreen(SettingUpScreen):
     def _mode_of_run(self) -> keymap.Mode:
         return keymap.GAME if self.playback.in_game else keymap.WATCHING
 
-    @property
-    def as_shown(self) -> dict[str, Any]:
-        """The settings that keys have changed on screen without a new scenario."""
-        shown = {"speed": self.playback.speed, "chart": self.view.tab}
-        if self.view.tab not in CHARTS:
-            del shown["chart"]
-        scenario = self.playback.scenario
-        return {name: value for name, value in shown.items() if value != getattr(scenario, name)}
-
     def states(self) -> set[str]:
         at_rest = "finished" if self.playback.finished else "paused"
-        pace = "playing" if self.playback.runs_on else at_rest
+        pace = "playing" if self.playback.busy else at_rest
         changed = "changed" if self.revisions or self.settings.form.faulty else ""
         return super().states() | self.settings.states() | {pace, changed}
 
@@ -86,7 +65,6 @@ class LiveScreen(SettingUpScreen):
         yield from (self.settings, self.run_layout, self._footer)
 
     def on_mount(self) -> None:
-        self._announce()
         self.run_worker(self._keep_up())
         self._compile_soon()
 
@@ -105,6 +83,8 @@ class LiveScreen(SettingUpScreen):
             self.call_after_refresh(self._changed.set)
 
     async def take_key(self, key: str, character: str | None) -> None:
+        if self.keeps_for_later(key, character):
+            return
         if self.settings.take_character(key, character):
             self.clear_message()
         elif key == "escape" and self.setup and not self.settings.form.editor:
@@ -139,21 +119,6 @@ class LiveScreen(SettingUpScreen):
 
     def preface(self) -> list[Line]:
         return [[(printable(line), "text")] for line in self.playback.scenario.notes.splitlines()]
-
-    def _announce(self) -> None:
-        """Say what users' files come to, and how they were read."""
-        scenario = self.playback.scenario
-        words = scenario.probe.doubt
-        if scenario.log:
-            skips = "Each step skips ahead to a row that shows the agent's choice."
-            words = f"{skips} {scenario.log.notes[0]}"
-        elif scenario.decision:
-            more = "" if scenario.labelled_rows else " Press c for the whole answer."
-            words = f"{scenario.decision.reason}{more} {' '.join(data_notes(scenario))}"
-        if words:
-            from tui_bandit.scenario.naming import as_fields  # which most first frames can spare
-
-            self.flash([(as_fields(words, scenario.names), "dim")], _NOTES_S)
 
     def flash(self, message: Line, seconds: float = _FLASH_S) -> None:
         """Show a message for a while, and then the run's commentary again."""
@@ -252,83 +217,3 @@ class LiveScreen(SettingUpScreen):
         if (shown := (hints, self.app.size.width)) != self._footer_shows:
             self._footer_shows = shown
             self._footer.fit([key_line(*shown)])
-
-    def start(self, playback: Playback, origin: str) -> None:
-        """Replace the run with one that begins at its first step."""
-        old, new = self.playback.scenario, playback.scenario
-        if new == old:
-            self.revisions.forget_ghost()
-        else:
-            self.revisions.record(self.playback, self.origin, new)
-        self.swap(playback, origin)
-
-    def revise(self, playback: Playback, origin: str, field: Field) -> None:
-        """Replace the run with one that differs in `field`, and bring it to the same step."""
-        old = self.playback
-        now, agent = Revision.of(old, self.origin), self.view.agent
-        self.revisions.record(old, self.origin, playback.scenario, field)
-        if playback.scenario.data == old.scenario.data:
-            longer = old.finished and playback.scenario.steps > old.scenario.steps
-            now.reach(playback, old.runs_on or longer, keep_pulls=bool(field.place.parameter))
-        self.swap(playback, origin, hidden=True)
-        self.highlight(agent)
-
-    def undo(self) -> None:
-        self.set_up(partial(Playback, self.revisions.latest.scenario), self._go_back)
-
-    def _go_back(self, built: Build) -> None:
-        playback = built()
-        earlier, old, agent = self.revisions.undo(), self.playback, self.view.agent
-        same_run = earlier.origin == self.origin and earlier.scenario.human is None
-        now = Revision.of(old, self.origin) if same_run else earlier
-        now.reach(playback, old.runs_on, keep_pulls=True)
-        self.swap(playback, earlier.origin, hidden=True)
-        self.highlight(agent)
-
-    def swap(self, playback: Playback, origin: str, hidden: bool = False) -> None:
-        """Keep the view where it still applies. A `hidden` run is shown once it has caught up."""
-        self.call_off()
-        old, new, scenario = self.view, RunView(playback), playback.scenario
-        new.wants_odds, new.fullscreen = old.wants_odds, old.fullscreen
-        new.ghost = self.revisions.ghost
-        if scenario.chart == old.scenario.chart or hidden:
-            new.tab = old.tab
-        if scenario.speed == old.scenario.speed:
-            playback.speed = old.playback.speed
-        if scenario.steps == old.scenario.steps:
-            new.zoom = old.zoom
-        if scenario.agents == old.scenario.agents and scenario.human is None:
-            new.agent = old.agent
-        self.chart_view = self.view = new
-        self.origin = (
-            Path(scenario.data[0]).name if scenario.data and origin in presets() else origin
-        )
-        self.message = []
-        if hidden:
-            playback.history.experiment.prepare()  # mostly the kernels of the run before
-            self._hidden_until = self._hidden_until or perf_counter() + _CATCH_UP_S
-        self.run_layout.show(new)
-        self._compile_soon()
-        if any(getattr(scenario, name) != getattr(old.scenario, name) for name in _ON_DATA):
-            self._announce()
-        self.changed()
-
-    def highlight(self, agent: int | None) -> None:
-        """In a game, the player's own row stays highlighted."""
-        if agent is not None and self._mode_of_run is keymap.WATCHING:
-            self.view.agent = min(agent, len(self.view.scenario.lineup) - 1)
-
-    def main_parameter(self) -> Field:
-        """The slider that j and k turn."""
-        if field := self.settings.form.main_parameter(self.view.agent):
-            return field
-        label = self.playback.scenario.lineup[self.view.agent].label
-        raise InputError(f"{label} has no parameter to tune. ↑ and ↓ highlight another agent.")
-
-    def show_turn(self) -> None:
-        if not self.settings.columns:
-            self.flash(slider_line(self.main_parameter()))
-
-    def show_as(self, speed: float, chart: str) -> None:
-        self.playback.speed = speed
-        self.show_tab(chart or self.view.tab)

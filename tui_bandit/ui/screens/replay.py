@@ -1,17 +1,17 @@
 """The screen that says what each agent would have earned on a log."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 
 from textual.app import ComposeResult
 
 from tui_bandit.core.errors import InputError
-from tui_bandit.display.lines import Line, padded, paragraph
+from tui_bandit.display.lines import Line, indented, padded, paragraph
 from tui_bandit.engine.logs.scoring import ReplayRunner
 from tui_bandit.results.replay import ReplayResult
 from tui_bandit.scenario.model import Scenario
 from tui_bandit.scenario.naming import as_fields
 from tui_bandit.ui.screens.keyed import KeyedScreen
+from tui_bandit.ui.state.comparison_jobs import in_background
 from tui_bandit.ui.widgets.bars import key_line, progress_bar
 from tui_bandit.ui.widgets.painted import Painted
 
@@ -24,9 +24,7 @@ class ReplayScreen(KeyedScreen[None]):
         self._heading, self._page, self._top = heading, Painted(), 0
         self._notes: list[str] = []
         self._runner = runner = ReplayRunner(scenario, self._notes.append)
-        worker = ThreadPoolExecutor(1, "replay")
-        self._work = worker.submit(lambda: ReplayResult(scenario, runner.play()))
-        worker.shutdown(wait=False)
+        self._work = in_background(lambda: ReplayResult(scenario, runner.play()))
 
     def compose(self) -> ComposeResult:
         yield self._page
@@ -56,7 +54,7 @@ class ReplayScreen(KeyedScreen[None]):
         text = [[], *(self._results(width - 2) if finished else self._progress(width - 2))]
         room = height - len(top) - 1
         self._top = max(0, min(self._top + by, len(text) - room))
-        rows = [[(" ", "text"), *line] for line in padded(text[self._top :], room)]
+        rows = indented(padded(text[self._top :], room))
         hints = [("↑↓", "scroll")] if len(text) > room else []
         footer = key_line([*hints, ("escape", "back"), ("q", "quit")], width)
         self._page.fit([*top, *rows, footer])

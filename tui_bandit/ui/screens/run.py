@@ -1,9 +1,12 @@
 """The main screen: one run, and what the keys do to it."""
 
+import asyncio
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
+
+from textual.screen import Screen
 
 from tui_bandit.core.errors import InputError
 from tui_bandit.core.parts import Range
@@ -14,23 +17,18 @@ from tui_bandit.scenario.readers import FRESH_SEED
 from tui_bandit.scenario.storage import presets
 from tui_bandit.ui import keymap
 from tui_bandit.ui.screens.dialogs import Question
-from tui_bandit.ui.screens.live import LiveScreen
+from tui_bandit.ui.screens.revising import RevisingScreen
 from tui_bandit.ui.screens.scenario_files import save_question
-from tui_bandit.ui.state.playback import Playback, users_code
-from tui_bandit.ui.state.setup import Build
+from tui_bandit.ui.state.playback import Build, Playback
+from tui_bandit.ui.state.run_view import RunView
 from tui_bandit.ui.widgets.bars import status_line
 
 if TYPE_CHECKING:
     from tui_bandit.ui.state.comparison_jobs import ComparisonJobs
 
 
-class RunScreen(LiveScreen):
+class RunScreen(RevisingScreen):
     ACTIONS = keymap.RUN
-
-    def __init__(
-        self, playback: Playback, origin: str, odds: bool = True, settings_shown: bool = True
-    ) -> None:
-        super().__init__(playback, origin, odds, settings_shown)
 
     def states(self) -> set[str]:
         scenario, in_settings = self.playback.scenario, self.settings.mode is not None
@@ -53,12 +51,17 @@ class RunScreen(LiveScreen):
             return ""
 
     def hints(self) -> list[tuple[str, str]]:
-        return [hint for hint in super().hints() if not self.settings.starts_typing(hint[0])]
+        digits = f"1-{min(9, self.view.scenario.arms)}"
+        return [
+            (digits if keys == "1-9" else keys, words)
+            for keys, words in super().hints()
+            if not self.settings.starts_typing(keys)
+        ]
 
     def legend(self) -> Iterable[Line]:
-        from tui_bandit.ui.screens.legends import run_legend
+        from tui_bandit.ui.screens.legends import data_legend, run_legend
 
-        return run_legend(self.view)
+        return [*run_legend(self.view), *data_legend(self.view.scenario)]
 
     def commands(self) -> Iterator[keymap.Command]:
         yield from super().commands()
@@ -70,6 +73,19 @@ class RunScreen(LiveScreen):
         from tui_bandit.ui.state.comparison_jobs import ComparisonJobs
 
         return ComparisonJobs()
+
+    def stepped(self) -> None:
+        """A game's review can take a second, so its result is shown first."""
+        view = self.view
+        if view.playback.finished and view.scenario.human is not None and view.review is None:
+            view.review = ""
+            self.run_worker(self._review(view))
+
+    async def _review(self, view: RunView) -> None:
+        from tui_bandit.results.perfect_play import review_words
+
+        view.review = await asyncio.to_thread(review_words, view.playback.history)
+        self.changed()
 
     def _start_with(self, **changes: Any) -> None:
         scenario = self.playback.scenario
@@ -88,7 +104,10 @@ class RunScreen(LiveScreen):
 
     def action_play_or_pause(self) -> None:
         self._require_no_game()
-        self.playback.pause() if self.playback.busy else self.playback.play()
+        if self.playback.busy:
+            self.playback.pause()
+        else:
+            self.playback.play()
 
     def action_step(self, direction: int) -> None:
         self.playback.move(direction)
@@ -117,7 +136,10 @@ class RunScreen(LiveScreen):
         self.playback.change_speed(direction)
 
     def action_restart(self) -> None:
-        self.action_new_seed() if self.playback.scenario.random_seed else self._start_with()
+        if self.playback.scenario.random_seed:
+            self.action_new_seed()
+        else:
+            self._start_with()
 
     def action_new_seed(self) -> None:
         scenario = self.playback.scenario
@@ -144,9 +166,11 @@ class RunScreen(LiveScreen):
     def action_save(self) -> None:
         self.settings.require_applied()
         scenario, shown = self.playback.scenario, self.as_shown
-        with users_code():
-            scenario = scenario.replace(**shown) if shown else scenario
-        self.app.push_screen(save_question(scenario, self.origin, self.say))
+        self.move_on(
+            "scenario",
+            lambda: scenario.replace(**shown) if shown else scenario,
+            lambda saved: self.app.push_screen(save_question(saved, self.origin, self.say)),
+        )
 
     def action_export(self) -> None:
         self._require_no_game()
@@ -157,30 +181,38 @@ class RunScreen(LiveScreen):
         self.app.push_screen(export_question(self))
 
     def action_compare(self) -> None:
-        from tui_bandit.ui.screens.compare import CompareScreen  # which the first frame can spare
-
         self._require_comparable()
-        if self.playback.scenario.log:
+        scenario = self.playback.scenario
+
+        def build() -> Callable[[], Screen[None]]:
+            # On the thread too, since even loading these takes a while.
+            from tui_bandit.ui.screens.compare import CompareScreen
             from tui_bandit.ui.screens.replay import ReplayScreen
 
-            self.app.push_screen(ReplayScreen(self.playback.scenario, self.heading))
-            return
-        with users_code():
-            job = self.jobs.for_scenario(self.playback.scenario)
-        self.app.push_screen(CompareScreen(job, self.heading, self._watch))
+            if scenario.log:
+                return partial(ReplayScreen, scenario, self.heading)
+            job = self.jobs.for_scenario(scenario)
+            return partial(CompareScreen, job, self.heading, self._watch)
+
+        self.move_on("comparison", build, self._cover_with)
 
     def action_sweep(self) -> None:
-        from tui_bandit.ui.screens.sweep import SweepScreen, swept
-        from tui_bandit.ui.state.comparison_jobs import ComparisonJob
-
         self._require_comparable()
-        if self.playback.scenario.log:
+        if (scenario := self.playback.scenario).log:
             raise InputError("A replay cannot be swept. Add an agent for each value, and press c.")
         field = self.settings.field_to_sweep()
-        with users_code():
-            job = ComparisonJob(swept(self.playback.scenario, field))
-        use = partial(self.settings.write, field)
-        self.app.push_screen(SweepScreen(job, field, self.heading, use))
+
+        def build() -> Callable[[], Screen[None]]:
+            from tui_bandit.ui.screens.sweep import SweepScreen, swept
+            from tui_bandit.ui.state.comparison_jobs import ComparisonJob
+
+            job, use = ComparisonJob(swept(scenario, field)), partial(self.settings.write, field)
+            return partial(SweepScreen, job, field, self.heading, use)
+
+        self.move_on("sweep", build, self._cover_with)
+
+    def _cover_with(self, new_screen: Callable[[], Screen[None]]) -> None:
+        self.app.push_screen(new_screen())
 
     def _require_comparable(self) -> None:
         self._require_no_game()
@@ -193,11 +225,11 @@ class RunScreen(LiveScreen):
             lines.append([(f" Your regret in this game was {regret}.", "gold")])
         return lines
 
-    def _watch(self, scenario: Scenario, agent: str) -> None:
+    def _watch(self, new_scenario: Callable[[], Scenario], agent: str) -> None:
         def show(built: Build) -> None:
             self.start(built(), self.origin)
-            self.jobs.opened = scenario
+            scenario = self.jobs.opened = self.playback.scenario
             names = [one.name for one in scenario.lineup]
             self.view.agent = names.index(agent) if agent in names else 0
 
-        self.set_up(partial(Playback, scenario), show)
+        self.set_up(lambda: Playback(new_scenario()), show)

@@ -16,28 +16,37 @@ from tui_bandit.ui.state.draft import Draft
 from tui_bandit.ui.state.fields import Choice, Field, Kind, Place
 from tui_bandit.ui.state.form import Form
 from tui_bandit.ui.state.line_editor import LineEditor
+from tui_bandit.ui.state.playback import Build
 from tui_bandit.ui.state.revisions import playback_of
-from tui_bandit.ui.state.setup import Build, Setup
+from tui_bandit.ui.state.setup import Setup
 from tui_bandit.ui.widgets.painted import Painted
 from tui_bandit.ui.widgets.settings_rows import settings_lines
 
 if TYPE_CHECKING:
-    from tui_bandit.ui.screens.live import LiveScreen
+    from tui_bandit.ui.screens.revising import RevisingScreen
 
 _BESIDE_FROM = 120  # columns
 _RUN_LEAST = 58  # columns in which the run still has its charts
 _NEWCOMERS = ("thompson", "ucb", "softmax", "epsilon-greedy", "gradient", "greedy", "random")
 _NUMBERS = (Kind.SLIDER, Kind.COUNTER)
+_STATES = {  # which the footer's hints go by
+    Kind.AGENT: ("on an agent",),
+    Kind.ADD: ("on add",),
+    Kind.FOLD: ("on a fold",),
+    Kind.PICKER: ("on a choice", "on a picker"),
+    Kind.TEXT: ("on a value",),
+    **dict.fromkeys(_NUMBERS, ("on a choice", "on a value")),
+}
 
 
 class SettingsPanel(Painted):
-    def __init__(self, run: "LiveScreen", pinned: bool) -> None:
+    def __init__(self, run: "RevisingScreen", pinned: bool) -> None:
         """A `pinned` panel stays in view without the focus, where there is room."""
         super().__init__(paper="panel")
         self._run, self._pinned, self._focused = run, pinned, False
         self.form = Form(self._as_running())
         self._drawn: object = None
-        self._awaited: tuple[Setup, Field] | None = None  # a change on show that is not yet running
+        self._awaited: tuple[Setup[Any], Field] | None = None  # on show, but not yet running
 
     @property
     def mode(self) -> Mode | None:
@@ -57,20 +66,23 @@ class SettingsPanel(Painted):
         if not self._focused:
             return {"on the machines", "tuned" if self._run.revisions.ghost else ""}
         field = self.form.field
-        kinds = {Kind.PICKER: "on a picker", Kind.TEXT: "on a value", Kind.COUNTER: "on a value"}
-        fixed = "on a value" if field.kind is Kind.SLIDER else kinds.get(field.kind, "")
-        return {fixed, "on a slider" if field.sweepable else ""}
+        return {*_STATES.get(field.kind, ()), "on a slider" if field.sweepable else ""}
 
     def invalidate(self) -> None:
         self._drawn = None
 
     def draw(self) -> None:
-        secret = () if self._run.view.odds else ("means",)
+        secret = self._secrets
         size = self.columns, self.app.size.height - 1
         ruled = self._run.host.palette.colours != 256  # where its own background does not show
         if self.columns and self._drawn != (drawn := (size, secret, ruled, self.form.draft)):
             self._drawn = drawn
             self.fit(settings_lines(self.form, *size, self._focused, secret, ruled))
+
+    @property
+    def _secrets(self) -> tuple[str, ...]:
+        """The settings that would give hidden odds away."""
+        return () if self._run.view.odds else ("means", "change", "segment")
 
     def _as_running(self) -> Draft:
         draft = Draft.of(self._run.playback.scenario, self._run.origin)
@@ -163,7 +175,7 @@ class SettingsPanel(Painted):
         elif field.kind is Kind.PICKER or field.place.setting == "data":
             self.app.push_screen(self._picker(field))
         elif field.kind is not Kind.AGENT:
-            hidden = field.place.setting == "means" and not self._run.view.odds
+            hidden = field.place.setting in self._secrets
             form.editor = LineEditor("" if hidden else field.chosen.text)
 
     def _picker(self, field: Field) -> Picker:

@@ -1,12 +1,23 @@
 """Comparisons that fill in on a thread of their own."""
 
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from time import monotonic
+from typing import TypeVar
 
 from tui_bandit.core.errors import InputError
 from tui_bandit.engine.many.runner import ComparisonRunner
 from tui_bandit.results.comparison import Comparison
 from tui_bandit.scenario.model import Scenario
+
+Result = TypeVar("Result")
+
+
+def in_background(work: Callable[..., Result], **keywords: object) -> Future[Result]:
+    worker = ThreadPoolExecutor(1, "compare")
+    future = worker.submit(work, **keywords)
+    worker.shutdown(wait=False)
+    return future
 
 
 class ComparisonJob:
@@ -16,9 +27,11 @@ class ComparisonJob:
         self.runner = ComparisonRunner(scenario, self.notes.append, watched=True)
         self.began = monotonic()
         self._latest: Comparison | None = None
-        worker = ThreadPoolExecutor(1, "compare")
-        self._work = worker.submit(self.runner.play, progress=self._time)
-        worker.shutdown(wait=False)
+        self._work: Future[None] | None = None
+
+    def start(self) -> None:
+        """Unless it has been started before."""
+        self._work = self._work or in_background(self.runner.play, progress=self._time)
 
     def _time(self, done: float) -> None:
         if not done:
@@ -26,12 +39,12 @@ class ComparisonJob:
 
     @property
     def running(self) -> bool:
-        return not self._work.done()
+        return not (self._work and self._work.done())
 
     @property
     def error(self) -> str:
         try:
-            if not self.running:
+            if self._work and not self.running:
                 self._work.result()
         except InputError as error:
             return error.in_form()

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
+from rich.cells import cell_len
+
 from tui_bandit.core.errors import InputError
 from tui_bandit.core.text import printable
 from tui_bandit.data.formats import sheets_in
@@ -52,7 +54,7 @@ def preview(found: Table, chosen: str, width: int) -> list[Line]:
     rows = [[column.header or str(column) for column in columns]]
     rows += [[row.cell(column.index) for column in columns] for row in found.sample[:_PREVIEW_ROWS]]
     rows = [[shortened(printable(cell), _CELL) for cell in row] for row in rows]
-    widths = [2 + max(map(len, cells)) for cells in zip(*rows, strict=True)]
+    widths = [2 + max(map(cell_len, cells)) for cells in zip(*rows, strict=True)]
     first = next((n for n in range(at) if sum(widths[n : at + 1]) <= width), at)
     lit = [_name(found, column) == chosen for column in columns]
     cells = [

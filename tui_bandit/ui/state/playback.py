@@ -1,6 +1,7 @@
 """Playing, pausing and rewinding one run. Steps come from `simulate` as they fall due."""
 
 import math
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from time import perf_counter
 
@@ -16,6 +17,9 @@ _JUMP = 8  # steps; more at once are not worth yielding one by one
 _WORTH_A_BOOKMARK = 30  # steps
 _PATIENCE_S = 3  # for one step of a user's policy
 _SPEEDS = (1, 2, 4, 8, 15, 30, 60, 120, 250, 500, 1000, 2000, 5000, 20_000, math.inf)
+
+
+Build = Callable[[], "Playback"]
 
 
 def users_code() -> AbstractContextManager[None]:

@@ -43,6 +43,7 @@ class RunView(ChartView):
         human = self.scenario.human
         self.agent = telling if human is None else human
         self.selected_arm = 0
+        self.review: str | None = None  # of a finished game; None until it has been asked for
         self.scrolled_to: int | None = None
         self.switches = self.scenario.new_dynamics().switches()
         self.true_values = lru_cache(256)(self._true_values)

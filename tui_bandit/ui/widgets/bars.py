@@ -1,11 +1,21 @@
-"""The single lines: status at the top, and keys at the foot."""
+"""The bars across a screen: status and notes at the top, tabs, and keys at the foot."""
 
 import math
 from collections.abc import Iterable
 from functools import lru_cache
 
 from tui_bandit.core.text import exact, printable
-from tui_bandit.display.lines import Line, fitted, meter, shortened, spread, width_of
+from tui_bandit.display.lines import (
+    Line,
+    clipped,
+    fitted,
+    indented,
+    meter,
+    paragraph,
+    shortened,
+    spread,
+    width_of,
+)
 from tui_bandit.ui.state.chart_view import ChartView, Titles
 from tui_bandit.ui.state.playback import Playback
 
@@ -44,6 +54,12 @@ def status_line(playback: Playback, origin: str, width: int, held: bool) -> Line
     room = max(4, width - width_of(right) - len(facts) - 7)
     left += [(f" {shortened(printable(origin), room)}", "text bold"), (facts, "dim")]
     return on_panel(spread(left, right, width))
+
+
+def note_lines(notes: str, width: int, height: int) -> list[Line]:
+    """A scenario's notes, under the status line. They take a tenth of the screen at most."""
+    rows = paragraph(" ".join(printable(notes).split()), width - 2) if notes else []
+    return indented(clipped(rows, max(2, height // 10), width - 2))
 
 
 def key_line(hints: Iterable[tuple[str, str]], width: int) -> Line:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from tui_bandit.charts.chart import SegmentMap
 from tui_bandit.charts.sampling import View
 from tui_bandit.charts.terminal import draw
-from tui_bandit.charts.terminal.beliefs import room_for_arms, width_for_arms
+from tui_bandit.charts.terminal.beliefs import height_for_arms, room_for_arms, width_for_arms
 from tui_bandit.charts.terminal.segments import HEADINGS
-from tui_bandit.display.lines import Line, fitted, paragraph
+from tui_bandit.display.lines import Line, fitted, padded, paragraph
 from tui_bandit.display.look import FULL_COLOUR, Look
 from tui_bandit.scenario.charts import CHARTS
 from tui_bandit.scenario.units import segment_names
@@ -100,17 +100,18 @@ class ChartPanes:
         if tab != "log" and (log := height - 5 - tall * arms) >= 3:
             beside[-1] = [Pane(names[-1], aside, height - log), Pane("log", aside, log)]
         width -= len(beside) * (aside + len(_DIVIDER[0]))
-        if height < _TWO_CHARTS or tab == "beliefs":
+        lower = height * 9 // 20
+        wanted = height_for_arms(view.scenario.arms) if tab == "beliefs" else 0
+        if height < _TWO_CHARTS or rivals or height - lower < wanted:
             return [[Pane(tab, width, height)], *beside]
         second = "recent" if tab == "win-rate" else "win-rate"
-        lower = height * 9 // 20
         return [[Pane(tab, width, height - lower), Pane(second, width, lower)], *beside]
 
     def _pane(self, pane: Pane, look: Look) -> list[Line]:
         name, width, height = pane
         panel = _PANELS.get(name)
         lines = panel(self._view, width, height) if panel else self._chart(pane, look)
-        return [fitted(line, width) for line in (lines + [[]] * height)[:height]]
+        return [fitted(line, width) for line in padded(lines, height)]
 
     def _chart(self, pane: Pane, look: Look) -> list[Line]:
         view, (name, width, height) = self._view, pane

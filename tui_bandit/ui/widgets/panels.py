@@ -1,6 +1,7 @@
 """The two panels of text: why an agent chose its arm, and when agents changed their minds."""
 
 import numpy as np
+from rich.cells import cell_len
 
 from tui_bandit.display.lines import (
     Line,
@@ -16,7 +17,13 @@ from tui_bandit.display.lines import (
     table,
 )
 from tui_bandit.engine.single.history import Change
-from tui_bandit.scenario.units import arm_label, for_visitor, segment_names, shown_mean
+from tui_bandit.scenario.units import (
+    arm_label,
+    change_words,
+    for_visitor,
+    segment_names,
+    shown_mean,
+)
 from tui_bandit.ui.picture.news import switches_so_far
 from tui_bandit.ui.state.run_view import RunView
 
@@ -45,19 +52,15 @@ def why_lines(view: RunView, width: int, height: int) -> list[Line]:
     arms, heading = np.arange(len(scores)), f"{score_name}{whose} before this pull"
     if len(scores) > room * columns:
         order = np.lexsort((-scores, arms != chosen))
-        first = min(
-            view.scroll * (view.tab == "why") * room * columns, len(scores) - room * columns
-        )
-        arms, heading = (
-            order[first:][: room * columns],
-            f"top {score_name}s{whose} (pgup, pgdn)",
-        )
+        page, paging = (view.scroll, " (pgup, pgdn)") if view.tab == "why" else (0, "")
+        first = min(page * room * columns, len(scores) - room * columns)
+        arms, heading = order[first:][: room * columns], f"top {score_name}s{whose}{paging}"
     finite = scores[np.isfinite(scores)]
     low, high = finite.min(initial=0), finite.max(initial=0)
     each = min(60, (width + 2) // columns - 2)
     labels = [arm_label(scenario, int(arm), each // 3) for arm in arms]
     values = [decision.explanation.show_score(scores[arm]) for arm in arms]
-    label_width, value_width = max(map(len, labels)), max(6, *map(len, values))
+    label_width, value_width = max(map(cell_len, labels)), max(6, *map(len, values))
     rows: list[Line] = []
     for arm, label, value in zip(arms, labels, values, strict=True):
         style = f"{agent_style(agent)} bold" if arm == chosen else "dim"
@@ -66,7 +69,7 @@ def why_lines(view: RunView, width: int, height: int) -> list[Line]:
         mark = "►" if arm == chosen else " "
         rows.append(
             [
-                (f"{mark}{label:>{label_width}} ", style),
+                (f"{mark}{' ' * (label_width - cell_len(label))}{label} ", style),
                 bar[0],
                 (" " * len(bar[1][0]), "text"),
                 (f" {value:>{value_width}}", style),
@@ -109,9 +112,7 @@ def _change_row(view: RunView, agent: int, change: Change, width: int) -> list[S
     room = width // 3 if wide else width - _BESIDE_A_LABEL
     # Its shape says more of an agent than a scrap of its label would.
     named = wide or all(len(one.label) <= room for one in scenario.lineup)
-    tag = agent_tag(agent, condensed(scenario.lineup[agent].label, room) if named else "")[
-        0
-    ].rstrip()
+    tag, _ = agent_tag(agent, condensed(scenario.lineup[agent].label, room) if named else "")
     arm = abridged(scenario.arm_name(change.arm), width // 3 - 2)
     estimate = shown_mean(scenario, change.estimate)
     words = f"{arm} looks best" if wide else arm
@@ -120,7 +121,7 @@ def _change_row(view: RunView, agent: int, change: Change, width: int) -> list[S
         words = f"{words} for {name}" if wide else f"{name}: {arm_label(scenario, change.arm, 0)}"
     return [
         (f"step {change.step:,}" if wide else f"{change.step:,}", "dim"),
-        (tag, agent_style(agent)),
+        (tag.rstrip(), agent_style(agent)),
         (words, "text"),
         (f"estimate {estimate}" if wide else estimate, "dim"),
     ]
@@ -136,7 +137,7 @@ def _switch_row(view: RunView, step: int, width: int) -> list[Span]:
         best, value = (f"{best} is best", f"true {value}") if wide else (best, f"★{value}")
     return [
         (f"step {step:,}" if wide else f"{step:,}", "alert bold"),
-        ("odds changed", "alert bold"),
+        (change_words(scenario), "alert bold"),
         (best, "gold"),
         (value, "gold"),
     ]

@@ -9,7 +9,10 @@ from tui_bandit.display.lines import (
     Line,
     agent_glyph,
     agent_style,
+    clipped,
     fitted,
+    indented,
+    padded,
     paragraph,
     shortened,
     spread,
@@ -19,7 +22,7 @@ from tui_bandit.ui.state.form import Form
 
 _LABEL = 7  # the least room for a picker's label, so that the arrows line up
 _VALUE, _ALONE = 6, 24
-_TYPED_ROWS, _ERROR_ROWS = 4, 9
+_TYPED_ROWS, _ERROR_ROWS = 4, 14
 _STARTS_A_GROUP = (Kind.HEADING, Kind.AGENT, Kind.ADD)
 
 
@@ -37,9 +40,8 @@ def settings_lines(
         here = field is form.field
         lines = _field(form, field, inner, here and focused, field.place.setting in secret)
         lines = [_margined(line, inner, here and focused) for line in lines]
-        error = paragraph(f"× {form.error_at(field)}", inner, "error")
-        if form.error_at(field):
-            lines += [[(" ", "text"), *line] for line in error[:_ERROR_ROWS]]
+        if error := form.error_at(field):
+            lines += indented(clipped(paragraph(f"× {error}", inner, "error"), _ERROR_ROWS, inner))
         span = range(len(rows), len(rows) + len(lines)) if here else span
         rows, in_folds = rows + lines, folded
     help_rows = (5 if height > 30 else 4) if focused else 0
@@ -50,10 +52,10 @@ def settings_lines(
     more = ("↑" if top else " ") + ("↓" if top + room < len(rows) else " ")
     hint: Line = [(more, "dim")] if focused else [("e", "gold2 bold"), (" edits", "dim")]
     page = [[(" ", "text"), *spread([("Settings", "gold bold")], hint, inner)]]
-    page += (rows[top:] + [[]] * room)[:room]
+    page += padded(rows[top:], room)
     if focused:
         page.append([(" " + "─" * inner, "faint")])
-        page += [[(" ", "text"), *line] for line in _help(form, inner, help_rows)]
+        page += indented(_help(form, inner, help_rows))
     return [[*fitted(line, width - 1), ("│", "faint")] for line in page] if ruled else page
 
 
@@ -104,8 +106,10 @@ def _field(form: Form, field: Field, width: int, lit: bool, secret: bool) -> lis
 
     if before + cell_len(value) + 4 <= width:
         return [[*fitted(label, before), *choice(width - before)]]
-    if field.agent is not None and not field.place.parameter:
-        return [choice(width)]  # its heading is label enough
+    if not (field.fold or field.place.parameter):
+        return [choice(width)]  # a long name says more than its label
+    if before + cell_len(value) <= width:
+        return [spread(label, [(value, strong)], width)]
     return [label, [(indent, "text"), *choice(width - len(indent))]]
 
 
@@ -147,6 +151,4 @@ def _help(form: Form, width: int, height: int) -> list[Line]:
         lines = paragraph(f"Not applied until {name} is put right. u takes it back.", width, "gold")
     else:
         lines = paragraph(" ".join(filter(None, [field.help, field.chosen.line])), width, "dim")
-    if len(lines) > height:
-        lines[height - 1] = fitted([*lines[height - 1], (" ", "dim"), *lines[height]], width)
-    return (lines + [[]] * height)[:height]
+    return padded(clipped(lines, height, width), height)

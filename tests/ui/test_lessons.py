@@ -111,7 +111,9 @@ async def test_agents_that_change_places_keep_their_shapes_everywhere(colourless
     lesson = lesson_of(
         "[[page]]\ntext = 'a'\nscenario.agents = ['greedy', 'ucb', 'random', 'softmax']\n"
         "[[page]]\ntext = 'b'\nstart = 250\nscenario.agents = ['random', 'softmax']\n"
-        "agent = 2\nscenario.runs = 5"
+        "agent = 2\nscenario.runs = 5\n"
+        "[[page]]\ntext = 'c'\ncompare = true\n"
+        "scenario = {agents = ['random', 'softmax'], runs = 6}"
     )
     async with opened(tour=lesson, size=(120, 40)) as user:
         await user.press("greater_than_sign")
@@ -123,3 +125,5 @@ async def test_agents_that_change_places_keep_their_shapes_everywhere(colourless
             # No agent here has ◆, which is the second one's shape unless a lesson says otherwise.
             assert "◆" not in user.text
             assert "▲ random" in user.text
+        await user.press("escape escape >")
+        await user.sees(r"6/6 runs(?s:.*)\[■ softmax\]")

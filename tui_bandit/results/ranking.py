@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from tui_bandit.core.text import percent
-from tui_bandit.display.lines import Line, Span, agent_tag, shortened
+from tui_bandit.display.lines import Line, Span, agent_tag, shortened, with_shape
 from tui_bandit.engine.many.standings import Record
 from tui_bandit.results.tables import fitted_table
 from tui_bandit.results.verdict import Verdicts
@@ -59,7 +59,8 @@ class Ranking(Verdicts):
         add("ends wrong", (percent(record.ended_wrong) for record in self.ranking))
         if chosen and not chosen[1]:
             row = self.ranking.index(chosen[0]) + 1
-            columns["agent"][row] = (f"[{columns['agent'][row][0]}]", "black bold on jackpot")
+            lit = f"[{columns['agent'][row][0]}]", "black bold on jackpot"
+            columns["agent"][row] = with_shape(lit, marks[chosen[0]])
         for kind in () if chosen and not chosen[1] else RUN_KINDS:
             numbers = [getattr(record, f"{kind}_run") for record in self.ranking]
             size = len(str(scenario.runs)) + 2

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from numbers import Integral
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tui_bandit.bandits.base import Arms, Bandit
 from tui_bandit.bandits.dynamics import Dynamics
@@ -16,8 +16,36 @@ from tui_bandit.core.text import count, exact
 from tui_bandit.policies.base import Policy, Problem
 from tui_bandit.policies.forcing import Forcing
 from tui_bandit.policies.segmented import Segmenting
+from tui_bandit.scenario import logs
 from tui_bandit.scenario.settings import DATA_OPTIONS
 from tui_bandit.scenario.specs import Spec
+
+if TYPE_CHECKING:
+    from tui_bandit.scenario.evidence import Measured
+    from tui_bandit.scenario.model import Scenario
+
+
+def check(scenario: "Scenario", measured: "Measured | None") -> None:
+    if scenario.log:
+        logs.check_length(scenario.log, scenario.steps, scenario.runs)
+    lists = {name: getattr(scenario, name) for name in ("means", "payouts", "names", "sds")}
+    if scenario.segment and scenario.segments:
+        check_lengths(scenario.arms, segment=scenario.segments.means[0, 0].tolist())
+    check_lengths(scenario.arms, **lists)
+    if measured:
+        measured.check(scenario.bandit_spec, scenario.payouts)
+    check_arms(scenario.arm_facts, scenario.bandit_spec, scenario.dynamics_spec)
+    check_bandit(scenario.arm_facts, scenario.bandit_spec, scenario.new_bandit())
+    check_switches(scenario.new_dynamics())
+    if scenario.contextual:
+        check_visitors(scenario.given, scenario.bandit_spec, scenario.dynamics_spec, scenario.probe)
+    problem = scenario.problem  # a mistake in the bandit shows here, and is none of the agents'
+    for index, agent in enumerate(scenario.lineup):
+        with about("agents", index):
+            check_agents([agent.spec], scenario.bandit_spec, problem)
+    check_agents([agent.spec for agent in scenario.lineup], scenario.bandit_spec, problem)
+    check_queue(min(scenario.steps, scenario.batch + scenario.delay), scenario.problem.features)
+    check_steps(scenario.steps, scenario.arm_facts, chosen="steps" in scenario.given)
 
 
 def check_no_data_options(given: Mapping[str, Any]) -> None:

@@ -125,29 +125,7 @@ class Scenario:
             values.setdefault("arms", len(read_segment(values["segment"][0])[1]))
         random = settings.get("seed") == FRESH_SEED
         vars(self).update(values, _given=given, _measured=measured, _log=log, _random=random)
-        self._check()
-
-    def _check(self) -> None:
-        if self.log:
-            logs.check_length(self.log, self.steps, self.runs)
-        lists = {name: getattr(self, name) for name in ("means", "payouts", "names", "sds")}
-        if self.segment and self.segments:
-            checks.check_lengths(self.arms, segment=self.segments.means[0, 0].tolist())
-        checks.check_lengths(self.arms, **lists)
-        if self._measured:
-            self._measured.check(self.bandit_spec, self.payouts)
-        checks.check_arms(self.arm_facts, self.bandit_spec, self.dynamics_spec)
-        checks.check_bandit(self.arm_facts, self.bandit_spec, self.new_bandit())
-        checks.check_switches(self.new_dynamics())
-        if self.contextual:
-            checks.check_visitors(self.given, self.bandit_spec, self.dynamics_spec, self.probe)
-        problem = self.problem  # a mistake in the bandit shows here, and is none of the agents'
-        for index, agent in enumerate(self.lineup):
-            with about("agents", index):
-                checks.check_agents([agent.spec], self.bandit_spec, problem)
-        checks.check_agents([agent.spec for agent in self.lineup], self.bandit_spec, problem)
-        checks.check_queue(min(self.steps, self.batch + self.delay), self.problem.features)
-        checks.check_steps(self.steps, self.arm_facts, chosen="steps" in self.given)
+        checks.check(self, measured)
 
     @property
     def given(self) -> dict[str, Any]:

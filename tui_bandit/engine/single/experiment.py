@@ -80,11 +80,15 @@ class Experiment:
         for stepper in self.steppers:
             stepper.prepare()
 
+    def prepare_for(self, until: int) -> None:
+        """Start getting them if they will pay for themselves by step `until`."""
+        if len(self.runs) * work(until - self.step, self.scenario.effort) > _WORTH_COMPILING:
+            self.prepare()
+
     def stride(self, until: int) -> int:
         """How many steps towards `until` to play at once, so that it takes a few milliseconds."""
         each, left = len(self.runs) * work(1, self.scenario.effort), until - self.step
-        if each * left > _WORTH_COMPILING:
-            self.prepare()
+        self.prepare_for(until)
         compiled = all(stepper.compiled for stepper in self.steppers)
         return min(left, max(1, (_COMPILED_STRIDE if compiled else _STRIDE) // each))
 

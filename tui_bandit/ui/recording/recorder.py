@@ -80,6 +80,7 @@ class Recorder:
         self, clip: Clip, add: Callable[[Shot], None], progress: Callable[[float], None]
     ) -> None:
         self._playback.speed = float(f"{clip.speed:.2g}")
+        self._playback.history.experiment.prepare_for(clip.last)
         held: Shot | None = None
         for moment in clip.moments():
             rows = await self._rows(moment, lambda step: progress(step / clip.last))

@@ -1,5 +1,6 @@
 """What the charts of a run hold."""
 
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -13,6 +14,7 @@ from tui_bandit.charts.terminal import draw
 from tui_bandit.core.text import percent
 from tui_bandit.display.lines import plain
 from tui_bandit.scenario.charts import CHARTS
+from tui_bandit.scenario.units import arm_label
 
 
 @pytest.mark.parametrize(
@@ -145,3 +147,14 @@ def test_the_lai_robbins_rate_is_given_only_where_it_is_known():
     noisy = Scenario(bandit="gaussian", means=[0, 0.5], sds=[2, 1])
     assert lai_robbins(noisy) == pytest.approx(2 * 2**2 / 0.5)
     assert lai_robbins(Scenario(bandit="exponential", means=[1, 2])) is None
+
+
+@pytest.mark.parametrize("width", range(38, 46))
+def test_a_steady_choice_is_drawn_without_gaps(width):
+    chart = Played(Scenario(agents="fixed", arms=2, steps=100)).charts("choices")[0]
+    assert not any(re.search("[▀▄▘▖][ ▝▗]+[▀▄]", plain(line)) for line in draw(chart, width, 8))
+
+
+def test_an_arm_named_by_a_number_is_not_numbered_twice():
+    scenario = Scenario(arms=3, names=["1", "10", "x"])
+    assert [arm_label(scenario, arm) for arm in range(3)] == ["1", "2: 10", "3 x"]

@@ -41,9 +41,12 @@ def choices(samples: Samples, view: View) -> Chart:
     # Once exploring fills whole rows, crosses would bury the pulls that exploit.
     sparse = view.horizon[1] - view.horizon[0] <= 4 * view.points
     glyph, style = ("×", "explore") if sparse else ("·", "explore2")
+    # A dot at both ends of each sampled stretch, or a steady choice would show gaps.
+    firsts = np.append(before, ends)[columns] + 1
+    kept = np.append(firsts[~exploring], steps[~exploring]), np.tile(arms[~exploring] + 1, 2)
     series = [
         Series("specks", steps[exploring], arms[exploring] + 1, style, "explore", glyph),
-        Series("dots", steps[~exploring], arms[~exploring] + 1, agent_style(agent), "exploit"),
+        Series("dots", *kept, agent_style(agent), "exploit"),
     ]
     best = samples.at_end(view, agent).best if view.odds and not scenario.moving else None
     return over_steps(samples, view, "Choices", _arm_axis(scenario, best), series)

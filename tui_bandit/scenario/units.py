@@ -70,12 +70,14 @@ def yardstick(scenario: Scenario) -> str:
 
 def arm_label(scenario: Scenario, arm: int, width: int = 24) -> str:
     """An arm's number, and its name if it has one."""
-    if not scenario.names:
+    if not scenario.names or scenario.names[arm] == str(arm + 1):
         return f"{arm + 1}"
-    name, room = scenario.names[arm], width - len(str(arm + 1)) - 1
+    name = scenario.names[arm]
+    place = f"{arm + 1}:" if name.isdecimal() and width > len(name) + 4 else f"{arm + 1}"
+    room = width - len(place) - 1
     if max(map(len, scenario.names)) > room:
         name = _telling_parts(scenario.names)[arm]
-    return f"{arm + 1} {abridged(name, room)}".rstrip()
+    return f"{place} {abridged(name, room)}".rstrip()
 
 
 @lru_cache(2)

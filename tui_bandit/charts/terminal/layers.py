@@ -118,13 +118,10 @@ class Layers:
 
     def _dots(self, series: Series, x: Floats, y: Floats) -> None:
         """Each as wide as from one whole number to the next."""
-        width = max(1, min(8, round(2 * self.x.length / np.ptp(self.x.axis.limits))))
-        pixels = _distinct(2 * x, 2 * y)
-        cells = (
-            ((across - back) // 2, up // 2, 1 << ((across - back) % 2 + 2 * (up % 2)))
-            for across, up in pixels
-            for back in range(width)
-        )
+        width = min(8, 2 * self.x.length / np.ptp(self.x.axis.limits))
+        behind = np.linspace(0, max(0, width - 0.999), math.ceil(width) + 1)
+        pixels = _distinct((2 * x[:, None] - behind).ravel(), np.repeat(2 * y, len(behind)))
+        cells = ((across // 2, up // 2, 1 << (across % 2 + 2 * (up % 2))) for across, up in pixels)
         self._add(series, cells)
 
     def _add(self, series: Series, cells: Iterable[tuple[int, int, int]]) -> None:

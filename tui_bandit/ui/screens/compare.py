@@ -41,6 +41,8 @@ from tui_bandit.ui.widgets.bars import key_line, on_panel, progress_bar, tab_lin
 from tui_bandit.ui.widgets.chart_grid import grid_of
 from tui_bandit.ui.widgets.painted import Painted
 
+_FOR_AN_INTERVAL = 2  # runs
+
 
 class CompareScreen(ChartedScreen[None]):
     ACTIONS = keymap.COMPARE
@@ -64,6 +66,7 @@ class CompareScreen(ChartedScreen[None]):
         self._row, self._kind = 0, 1
         self._page = Painted()
         self._stale, self._painted_at, self._rest = True, 0.0, 0.0
+        self._runs_shown = 0
 
     def compose(self) -> ComposeResult:
         yield self._page
@@ -89,9 +92,12 @@ class CompareScreen(ChartedScreen[None]):
 
     def _refresh_page(self) -> None:
         running, now = self._job.running, monotonic()
-        due = self._stale or not running or now > self._painted_at + self._rest
+        runs = self._job.runner.results.runs
+        first_figures = self._runs_shown < _FOR_AN_INTERVAL <= runs
+        due = self._stale or first_figures or not running or now > self._painted_at + self._rest
         if not due or self.host.congested(urgent=self._stale):
             return
+        self._runs_shown = runs
         self._page.fit(self._lines(*self.app.size))
         # Drawing needs the GIL, so it keeps to a tenth of the time while runs are being played.
         self._stale, self._painted_at, self._rest = False, now, max(0.25, 10 * (monotonic() - now))

@@ -61,3 +61,18 @@ def test_currencies_may_not_differ_between_means_or_files(refusal, write):
     files = [write("visitors,orders,revenue\n" + row) for row in ("50,2,$80", "50,2,¥8000")]
     with pytest.raises(InputError, match="with the other files, mixes"):
         read_files(files, Options())
+
+
+def test_only_successes_earn_but_a_refund_costs(read):
+    events = "1,A,cart,90 1,A,purchase,10 1,A,refund,-4 2,A,cart,70 3,B,purchase,20 4,B,view,"
+    text = "user_id,variant,event,revenue\n" + events.replace(" ", "\n")
+    evidence = read(text, success=("purchase",))
+    assert evidence.revenue == (6, 20)
+    assert "not in 2 other rows" in " ".join(evidence.notes)
+    assert read(text, success=("view",)).revenue[0] == 166  # which itself has no amounts
+
+
+@pytest.mark.parametrize(("header", "earned"), [("order value", 10), ("revenue", 110)])
+def test_an_order_that_was_not_placed_is_no_revenue(read, header, earned):
+    rows = "A,no,100\nA,yes,10\nB,yes,20\nB,no,"
+    assert read(f"variant,converted,{header}\n{rows}").revenue == (earned, 20)

@@ -156,3 +156,22 @@ def test_files_that_name_their_variants_are_summed(write):
 def test_means_do_not_mix_with_counts(write):
     with pytest.raises(InputError, match="cannot be combined"):
         read_files([write(HEADER + ROWS), write("name,mean\nA,0.1\nB,0.2\n")])
+
+
+@pytest.mark.parametrize("label", ["All variations", "Total: account"])
+def test_a_tools_own_name_for_the_total(read, label):
+    text = f"variant,sessions,conversion rate\nOld,1000,5%\nTotal redo,1000,8%\n{label},2000,6.5%"
+    assert read(text).names == ("Old", "Total redo")
+
+
+def test_tests_under_titles_are_not_pooled(read, refusal):
+    table = "variant,visitors,conversions\nA,100,5\nB,100,9\n"
+    stacked = f"Test 1: headline\n{table}\nTest 2: button\n{table}"
+    assert "line 6: 'Test 2: button' begins another test" in refusal(stacked)
+    assert read(stacked, period_column="none").trials == (200, 200)
+    assert read(f"Test 1: headline\n{table}" * 2).trials == (200, 200)
+
+
+def test_a_scenario_is_not_read_as_data(cli, tmp_path):
+    (tmp_path / "saved.toml").write_text("format = 2\nsteps = 500\n")
+    assert "this is a scenario" in cli("data", "saved.toml").err

@@ -2,12 +2,14 @@
 
 import io
 import zipfile
+from datetime import timedelta
 
 import openpyxl
 import pytest
 import xlwt
 
 from tests.data.test_summaries import counts
+from tui_bandit import read_data
 
 SPACE = "urn:oasis:names:tc:opendocument:xmlns"
 ODS = f"""<office:document-content xmlns:office="{SPACE}:office:1.0"
@@ -96,3 +98,10 @@ def test_merged_names_hold_for_their_rows_and_hidden_rows_count(read, book):
     assert counts(evidence) == [("oak", 100, 4), ("elm", 100, 9)]
     assert "hides 1 row," in evidence.notes[0]
     assert "hides" not in read(book(rows)).notes[0]
+
+
+def test_durations_are_seconds(write):
+    rows = [["variant", "duration"]]
+    rows += [[arm, (timedelta(minutes=n), "[h]:mm:ss")] for arm in "AB" for n in (1, 2.5)]
+    arms = read_data(write(xlsx(rows), "times.xlsx")).to_dict()["arms"]
+    assert [arm["mean"] for arm in arms] == pytest.approx([105, 105])

@@ -143,3 +143,10 @@ def test_rows_are_replayed_in_order_of_time(rows):
         assert (found.rewards.tolist(), found.segments.tolist()) == wanted
         assert [found.names[arm] for arm in found.arms] == log.arm.tolist()
     assert read(saved(log[::-1]), period_column="none").rewards.tolist() == wanted[0][::-1]
+
+
+def test_revenue_beside_conversions_is_offered():
+    log = logged(300, [0.3, 0.6]).rename(columns={"reward": "converted"})
+    log = log.assign(revenue=7 * log.converted)
+    assert "for revenue, say --revenue-column" in " ".join(read(log).notes)
+    assert read(log, revenue_column="revenue").rewards.max() == 7

@@ -23,6 +23,7 @@ class LogRoles(NamedTuple):
     context: list[Column]  # whatever else was known of the visitor before the draw
     passed_over: list[Column]  # what may have been settled after it
     experiments: tuple[Column, ...]
+    unused_revenue: Column | None
 
 
 def log_roles(table: Table, options: Options, own: LogOptions) -> LogRoles:
@@ -58,7 +59,7 @@ def log_roles(table: Table, options: Options, own: LogOptions) -> LogRoles:
     segment = finder.given.get("segment")
     return LogRoles(
         arm, reward, propensity, segment, roles.person, roles.period, features, passed_over,
-        roles.labels,
+        roles.labels, None if roles.revenue is reward else roles.revenue,
     )  # fmt: skip
 
 

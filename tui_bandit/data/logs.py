@@ -112,6 +112,10 @@ class _LogReader:
         else:
             select(self.rows, replace(roles, outcome=reward), self.worded)
         refuse_mixed_currencies(self.rows, reward, set())
+        if revenue := self.roles.unused_revenue:
+            self.remarks.append(
+                f"Agents are scored on {reward}; for revenue, say --revenue-column {revenue}."
+            )
 
     def _rewards(self) -> tuple[Floats, str]:
         rows, column = self.rows, self.roles.reward

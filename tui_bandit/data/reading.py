@@ -58,6 +58,10 @@ def find_file(name: str) -> File | Frame:
     if not stat.S_ISREG(status.st_mode):
         kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a device or a pipe"
         raise InputError(f"{label}: this is {kind}. Name a file.")
+    if path.suffix.lower() == ".toml":
+        raise InputError(
+            f"{label}: this is a scenario. Name the data that it reads, or give it to `compare`."
+        )
     if status.st_size > MAX_BYTES:
         raise InputError(
             f"{label}: {status.st_size:,} bytes is over the limit of {MAX_BYTES // 10**9} GB. "

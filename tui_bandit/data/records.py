@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from tui_bandit.core.errors import InputError
 from tui_bandit.core.limits import MAX_ARMS
 from tui_bandit.core.parts import Floats
-from tui_bandit.core.text import exact
+from tui_bandit.core.text import count, exact
 from tui_bandit.data import words
 from tui_bandit.data.currencies import currency_columns, refuse_mixed_currencies
 from tui_bandit.data.needs import Needs
@@ -20,7 +20,7 @@ from tui_bandit.data.register import Register
 from tui_bandit.data.roles import Roles
 from tui_bandit.data.rows import Rows
 from tui_bandit.data.segments import refuse_identifiers
-from tui_bandit.data.selection import crosses, select
+from tui_bandit.data.selection import crosses, refuse_stacked_tests, select
 from tui_bandit.data.sheet import Row
 from tui_bandit.data.table import Column, Table
 from tui_bandit.data.vocabulary import MEASURES, Role, goal_of, has_word, is_running
@@ -59,6 +59,8 @@ class RecordReader:
         self.title = outcome or roles.mean or roles.revenue
         self.judged_by = self.title.header if self.title else ""
         select(self.rows, roles, self.worded)
+        if options.period_column.lower() != NO_COLUMN:
+            refuse_stacked_tests(table)
         self.records = self._read(name)
 
     def _read(self, name: str) -> Records:
@@ -166,12 +168,14 @@ class RecordReader:
                 "with --trials-column and --outcome-column."
             ),
         )
-        sums_the_rest = all(counts[:-1].sum() == counts[-1:].sum() > 0 for counts in (trials, wins))
-        if sums_the_rest and len(wins) > 2:
+        self._note_if_total(trials, wins)
+        return records._replace(trials=trials, wins=wins)
+
+    def _note_if_total(self, *columns: Floats) -> None:
+        if len(columns[0]) > 2 and all(each[:-1].sum() == each[-1] > 0 for each in columns):
             self.rows.remarks.append(
                 "The last row is the sum of the others; if a total, label it Total."
             )
-        return records._replace(trials=trials, wins=wins)
 
     def _with_means(self, records: Records, column: Column) -> Records:
         means, trials, spread = self._amounts(column), records.trials, self.roles.spread
@@ -196,7 +200,10 @@ class RecordReader:
             ),
         )
         self.rows.remarks.append("Rates give conversions to the nearest whole number.")
-        return records._replace(wins=(means * trials).round())
+        wins = (means * trials).round()
+        if abs(wins[:-1].sum() - wins[-1:].sum()) <= 0.02 * wins[-1:].sum():  # as rates are rounded
+            self._note_if_total(trials)
+        return records._replace(wins=wins)
 
     def _with_revenue(self, records: Records, column: Column) -> Records:
         amount, wins, trials = self._amounts(column), records.wins, records.trials
@@ -221,8 +228,20 @@ class RecordReader:
             elif column.role is Role.VISITOR_VALUE:
                 amount = amount * trials
                 self.rows.remarks.append(f"{column} is taken as the revenue of an average visitor.")
+        elif self.worded or has_word(column.header, "order cart basket"):
+            amount = self._of_conversions(amount, wins, column)
         amount[np.isnan(amount) & (wins == 0)] = 0
         return records._replace(amount=amount)
+
+    def _of_conversions(self, amount: Floats, wins: NDArray[Any], column: Column) -> Floats:
+        """A cart has a value too, and earns nothing. A refund below zero does count."""
+        unearned = (amount > 0) & (wins == 0)
+        if not (unearned.any() and (amount[wins > 0] > 0).any()):
+            return amount
+        others = count(int(unearned.sum()), "other row")
+        how = " --success names more events that count." if self.worded else ""
+        self.rows.remarks.append(f"{column} counts for conversions, and not in {others}.{how}")
+        return np.where(unearned, 0, amount)
 
     def _with_prices(self, records: Records, column: Column) -> Records:
         assert records.wins is not None

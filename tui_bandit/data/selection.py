@@ -1,16 +1,21 @@
 """Which rows of a summary or a log are data: not footers, totals, or rows without a result."""
 
+import re
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 from tui_bandit.data import words
 from tui_bandit.data.header import is_value
 from tui_bandit.data.numerals import numeral
+from tui_bandit.data.options import NO_COLUMN
 from tui_bandit.data.roles import Roles
 from tui_bandit.data.rows import REMARKS, TOTALS, Rows, uncomputed
-from tui_bandit.data.sheet import Row
-from tui_bandit.data.table import Column
+from tui_bandit.data.sheet import HEAD_ROWS, Row
+from tui_bandit.data.table import Column, Table
 from tui_bandit.data.vocabulary import Role
 from tui_bandit.data.words import quoted
+
+_TEST_TITLE = re.compile(r"(a/?b )?(test|experiment)\b(?! results)", re.IGNORECASE)
 
 
 def select(rows: Rows, roles: Roles, worded: bool) -> None:
@@ -114,6 +119,20 @@ def _refuse_pooling(rows: Rows, roles: Roles, column: Column) -> None:
             f"{column} holds {words.some_quoted(names)}, which must not be "
             f"pooled. Choose one, as in --where {quoted(f'{column.header}={names[0]}')}."
         ).upgraded_by(period_column=column.header)
+
+
+def refuse_stacked_tests(table: Table) -> None:
+    """Exports that follow each other are one test, unless a title says that another begins."""
+    titles = {row.cells[0] for row in table.titles}
+    for title, row in pairwise(table.rows[:HEAD_ROWS]):
+        name = title.cells[0]
+        repeated = table.header and row.cells == table.header.cells and title.filled == {0}
+        if repeated and _TEST_TITLE.match(name) and name not in titles:
+            raise table.sheet.fault(
+                f"{quoted(name)} begins another test, and tests must not be pooled. "
+                "Give each a sheet or a file of its own; --period-column none sums them.",
+                title.line,
+            ).upgraded_by(period_column=NO_COLUMN)
 
 
 def crosses(rows: Rows, roles: Roles, column: Column) -> bool:

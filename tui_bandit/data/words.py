@@ -23,11 +23,12 @@ _ANSWERS = {
 MISSING = word_set(r"na n/a n.a. #n/a nan null none nil <na> \n - -- – — ? . #div/0! #value! #ref!")
 _TOTAL = r"(grand |sub ?)?totals?|sum|summe|gesamt(summe|ergebnis)?|insgesamt|tota(le|al)|somme"
 _TOTALS = re.compile(rf"({_TOTAL})( general)?|totals? (all|of all|for all)\b.*|overall total")
+_TOTAL_OF = re.compile(r"totals? ?: .+")  # as in "Total: account"
 _OVERALL = re.compile(
-    r"all( (variants|groups|arms|users|visitors))?|overall|combined|alle"
-    r"|average|mean|avg|mittelwert|moyenne"
+    r"all( (variants|variations|versions|groups|arms|ads|campaigns|users|visitors|traffic))?"
+    r"|overall|combined|alle|average|mean|avg|mittelwert|moyenne"
 )
-ANY_TOTAL = rf"(?i)\W*({_TOTALS.pattern}|{_OVERALL.pattern})\W*"
+ANY_TOTAL = rf"(?i)\W*({_TOTALS.pattern}|{_OVERALL.pattern}|{_TOTAL_OF.pattern})\W*"
 _DATE = re.compile(
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2}(\d\d)?(?!\d)|\d\d?:\d\d|\d{4}-w?\d\d$"
     r"|(\d\d?[-. ]+)?(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?"
@@ -109,7 +110,9 @@ def day_of(cell: str) -> str:
 
 @lru_cache(maxsize=4096)
 def is_total(cell: str) -> bool:
-    return not cell[:1].isdigit() and bool(_TOTALS.fullmatch(plain(cell)))
+    if cell[:1].isdigit():
+        return False
+    return bool(_TOTALS.fullmatch(plain(cell)) or _TOTAL_OF.fullmatch(cell.lower()))
 
 
 def is_overall(cell: str) -> bool:

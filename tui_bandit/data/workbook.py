@@ -3,6 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterable
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -124,6 +125,8 @@ def _speaks_of_percent(grid: Grid) -> bool:
 
 
 def _text(value: object) -> str:
+    if isinstance(value, timedelta):
+        value = value.total_seconds()
     if not isinstance(value, float):
         return str(value)
     text = f"{value:.15g}"

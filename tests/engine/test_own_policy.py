@@ -83,6 +83,8 @@ def test_runs_interpreted_and_says_why(write, caplog, old, new, why):
         ("best_arm(self.scores, rng)", "None", "line 16: TypeError: choose must return an arm"),
         ("best_arm(self.scores, rng)", "int(math.log(self.seen) > 2)", "line 18: ValueError"),
         ("best_arm(self.scores, rng)", "np.random.randint(2)", "only from rng"),
+        ("def learn(", "def update(", "line 20: nothing calls update; name it learn"),
+        ("best_arm(self.scores", "best_arm(self.estimate", "line 18: TypeError: best_arm takes"),
         ("def prepare(", "def __init__(", "line 12: set it up in prepare"),
         ("return best_arm(self.scores, rng)", "raise SystemExit", "line 18: SystemExit"),
         ("def choose", "def chose", "needs a subclass of tui_bandit.Policy"),
@@ -93,6 +95,16 @@ def test_a_mistake_is_reported_with_file_and_line(write, play, old, new, message
     with pytest.raises(PolicyError, match=r"mine\.py") as error:
         play(agents=write(old, new), runs=2)
     assert message in str(error.value)
+
+
+def test_a_helper_may_be_called_update(write):
+    old = "    def learn(self, arm, reward):\n"
+    new = "    def estimate(self, arm, reward):\n        self.update(arm, reward)\n\n"
+    assert run(agents=write(old, new + old.replace("learn", "update"))).agents[0].reward
+
+
+def test_code_in_place_of_a_scenario_is_sent_to_its_flag(cli, write):
+    assert "name it with --agent" in cli("run", write("LIFT = 1", "LIFT = 2")).err
 
 
 def test_what_a_policy_prints_stays_out_of_the_results(cli, write):

@@ -14,6 +14,7 @@ DOWN = b"\x1b[B"
         ({0: ESCAPE, 0.15: b"[B"}, [DOWN]),
         ({0: ESCAPE, 0.2: b"[", 0.4: b"B"}, [DOWN]),
         ({0: ESCAPE}, [ESCAPE]),
+        ({0: b"g50\n"}, [b"g50\r"]),
         ({0: ESCAPE, 0.05: Link.REPLY, 0.15: b"[B"}, [DOWN]),
         ({0: ESCAPE, **{tick / 20: Link.REPLY for tick in range(1, 60)}}, [ESCAPE]),
         ({0: ESCAPE + b"q"}, [ESCAPE, b"q"]),

@@ -61,7 +61,7 @@ async def test_a_sweep_finds_the_best_value_and_enter_uses_it():
 
 
 async def test_the_settings_give_no_game_away():
-    async with opened("play", (120, 40), means=[0.123, 0.789]) as user:
+    async with opened("play", (120, 40), means=[0.123, 0.789], seed=1) as user:
         await user.press("1 e")
         await user.move_to("means")
         await user.press("enter")

@@ -295,3 +295,20 @@ def test_frames_sent_span_by_span_add_up_to_what_a_redraw_shows(env):
     with Terminal([*APP, *words], (120, 40), env) as terminal:
         terminal.wait_for("finished")
         assert_a_redraw_changes_nothing(terminal)
+
+
+def test_hidden_odds_stay_hidden_when_saved_and_when_repeated(tmp_path):
+    with Terminal([*APP, "--paused"], cwd=tmp_path) as terminal:
+        terminal.wait_for("92%")
+        terminal.press("o s")
+        terminal.wait_for("classic.toml")
+        terminal.press("enter")
+        terminal.wait_for("Saved")
+        terminal.press("q")
+        terminal.wait_for_exit()
+        assert b"--hide-odds" in terminal.output
+    with Terminal([*APP, "classic.toml", "--paused"], cwd=tmp_path) as terminal:
+        terminal.wait_for("Win rate")
+        assert b"92%" not in terminal.output
+        terminal.press("o")
+        terminal.wait_for("92%")

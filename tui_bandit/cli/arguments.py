@@ -24,7 +24,16 @@ COMMANDS = {
 }
 _REPLAY_SETTINGS = (
     *("agents", "seed", "batch", "delay", "arm_column", "outcome_column", "segment_column"),
-    *("user_column", "success", "where", "sheet", "encoding", "goal", *LOG_OPTIONS),
+    *(
+        "revenue_column",
+        "user_column",
+        "success",
+        "where",
+        "sheet",
+        "encoding",
+        "goal",
+        *LOG_OPTIONS,
+    ),
 )
 _EXAMPLES = {
     APP: """\
@@ -154,8 +163,6 @@ def parser_for(command: str) -> argparse.ArgumentParser:
         parser.add_argument("file", metavar="FILE", help="where; it must not exist yet")
     if command == "record":
         _add_recording(parser)
-    if command in (APP, "record"):
-        parser.add_argument("--hide-odds", action="store_true", help="keep the truth hidden")
     if command in (APP, "tour", "record", "replay"):
         parser.add_argument(
             "--theme", choices=["dark", "light"], default="dark", help="the colours"

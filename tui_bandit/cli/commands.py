@@ -71,8 +71,7 @@ def _app(options: Namespace, output: Output) -> int | None:
 
         return print(completion_script(options.completion))
     scenario = _scenario(options)
-    origin = _origin(options, scenario)
-    return _open(options, output, scenario, origin, odds=not options.hide_odds)
+    return _open(options, output, scenario, _origin(options, scenario))
 
 
 def _tour(options: Namespace, output: Output) -> int:

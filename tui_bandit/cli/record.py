@@ -27,7 +27,6 @@ def record(scenario: Scenario, origin: str, options: Namespace, output: Output) 
     with about("output"):
         check_target(path, view)
     clip = _clip(scenario, options, moving=path.suffix.lower() in CLIPS)
-    view.wants_odds = not options.hide_odds
     if options.highlight:
         with about("highlight"):
             view.agent = Range(1, len(scenario.lineup), int).read(options.highlight) - 1

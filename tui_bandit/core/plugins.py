@@ -9,8 +9,9 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
+from inspect import isfunction
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import NamedTuple, TypeVar
 
 from tui_bandit.core.errors import PolicyError
@@ -115,7 +116,23 @@ def checked(kind: type, base: type[Kind], name: str) -> type[Kind]:
     if kind.by_user and "__init__" in vars(kind):
         advice = "set it up in prepare(self), not __init__"
         raise PolicyError(f"{place_of(kind, '__init__')}: {advice}")
+    for stray, meant in base.misnomers.items():
+        if stray in vars(kind) and meant not in vars(kind) and not _is_used(kind, stray):
+            raise PolicyError(f"{place_of(kind, stray)}: nothing calls {stray}; name it {meant}")
     return kind
+
+
+def _is_used(kind: type, method: str) -> bool:
+    members = (member for ancestor in kind.__mro__ for member in vars(ancestor).values())
+    functions = [*members, *vars(sys.modules.get(kind.__module__, kind)).values()]
+    return any(method in names_in(one.__code__) for one in functions if isfunction(one))
+
+
+def names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from names_in(constant)
 
 
 def sources_of(kinds: Iterable[type]) -> list[Source] | None:

@@ -36,6 +36,7 @@ class Policy(Part):
     """Subclasses define `choose`, and whichever other methods they need. Arms count from 0."""
 
     required_method = "choose"
+    misnomers: ClassVar = {"update": "learn"}
     formula: ClassVar[str] = ""
     source: ClassVar[str] = ""
     score_name: ClassVar[str] = "score"

@@ -17,7 +17,8 @@ def best_arm(scores: Floats, rng: Generator) -> int:
 
 def sole_best(scores: Floats) -> int:
     """The arm with the highest score, or -1 if there is no single one."""
-    scores = np.asarray(scores)
+    if (scores := np.asarray(scores)).ndim != 1:
+        raise TypeError("best_arm takes an array with a score for each arm, such as self.estimates")
     arm = int(scores.argmax())
     return arm if np.count_nonzero(scores == scores[arm]) == 1 else -1
 

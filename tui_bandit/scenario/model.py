@@ -97,6 +97,7 @@ class Scenario:
     figure_format: str = "png"
     speed: float = 4.0
     chart: str = "win-rate"
+    hide_odds: bool = False
     title: str = ""
     notes: str = ""
 

@@ -152,6 +152,7 @@ _ALL = (
     Setting("figure_format", "png|svg|pdf", "the kind of file for figures", _FORMAT, "Charts"),
     Setting("speed", "N", "steps a second, or max", read_speed, "Screen"),
     Setting("chart", "NAME", "the chart to open on", _CHART, "Screen"),
+    Setting("hide_odds", "", "keep the true odds hidden", Range(0, 1, bool), "Screen"),
     Setting("title", "TEXT", "a name for the top of the screen", prose(200), "Screen"),
     Setting("notes", "TEXT", "what it is about, under the title", prose(5000), "Screen"),
 )  # fmt: skip

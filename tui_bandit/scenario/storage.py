@@ -96,6 +96,8 @@ def _read_file(source: str | os.PathLike[str]) -> tuple[dict[str, Any], str]:
     with about("scenario"):
         if not path.suffix and len(path.parts) < 2 and not os.path.lexists(path):
             raise InputError(unknown("preset", str(source), presets()))
+        if path.suffix.lower() == ".py":
+            raise InputError(f"{path} is code; name it with --agent, --bandit or --dynamics")
         table, text = read_toml(path)
         if "page" in table:
             raise InputError(f"{path} is a lesson; open it with `tui-bandit tour`, or T in the app")

@@ -17,6 +17,7 @@ from tui_bandit.engine.single.history import History
 from tui_bandit.scenario.charts import CHARTS
 from tui_bandit.scenario.model import Scenario
 from tui_bandit.scenario.overlay import overlay
+from tui_bandit.scenario.settings import SETTINGS
 from tui_bandit.scenario.storage import embedded_settings, presets, read_toml, stored_settings
 from tui_bandit.tour.quotes import Text, agent_named
 
@@ -55,7 +56,7 @@ class Page:
 
     def describes(self, scenario: Scenario) -> bool:
         """Whether its words still hold: nothing has changed but the knob and the view."""
-        free = {"agents", "epsilon", "speed", "chart", "title", "notes"}
+        free = {name for name in SETTINGS if SETTINGS[name].group in ("Agents", "Screen")}
         free |= {"seed"} if self.scenario.random_seed else set()
         fixed = [field.name for field in fields(scenario) if field.name not in free]
         same = all(getattr(scenario, name) == getattr(self.scenario, name) for name in fixed)

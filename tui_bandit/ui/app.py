@@ -50,14 +50,13 @@ class BanditApp(App[None]):
         origin: str = DEFAULT,
         options: DisplayOptions | None = None,
         tour: "Lesson | bool" = False,
-        odds: bool = True,
     ) -> None:
         """`tour` is a lesson to open on, or true for the list of them."""
         self._lesson_screen: RunScreen | None = None
         self._drawn_ahead: Size | None = None
         self._agent_colours: tuple[int, ...] = ()
         self.options = options or DisplayOptions()
-        self._first, self._tour = (playback, origin, odds), tour
+        self._first, self._tour = (playback, origin), tour
         # Textual takes an empty NO_COLOR as set; the convention says that it is not.
         if os.environ.get("NO_COLOR") == "":
             del os.environ["NO_COLOR"]

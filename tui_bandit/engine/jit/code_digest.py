@@ -17,6 +17,7 @@ from typing import Any
 
 import numpy as np
 
+from tui_bandit.core.plugins import names_in
 from tui_bandit.engine.jit.packed_state import Layout
 
 _LIBRARIES = {*sys.stdlib_module_names, "numpy", "numba", "scipy"}
@@ -123,10 +124,3 @@ def _function_tokens(function: Any, seen: dict[int, int]) -> Iterator[object]:
     for name in filter(function.__globals__.__contains__, names):
         yield name
         yield from _tokens(function.__globals__[name], seen, names)
-
-
-def names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from names_in(constant)

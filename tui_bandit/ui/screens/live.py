@@ -30,12 +30,11 @@ _SETTLING_S = 0.7  # before compiling starts, so that the first frames have the 
 class LiveScreen(SettingUpScreen):
     settings: SettingsPanel
 
-    def __init__(self, playback: Playback, origin: str, odds: bool) -> None:
+    def __init__(self, playback: Playback, origin: str) -> None:
         super().__init__()
         self.origin = origin
         self.message = []
         self.chart_view = self.view = RunView(playback)
-        self.view.wants_odds = odds
         self.revisions = Revisions()
         self.run_layout, self._footer = RunLayout(self.view), Painted("footer")
         self._changed = asyncio.Event()

@@ -24,10 +24,8 @@ _CATCH_UP_S = 0.3  # a run that reaches its step within this never shows its ear
 
 
 class RevisingScreen(LiveScreen):
-    def __init__(
-        self, playback: Playback, origin: str, odds: bool = True, settings_shown: bool = True
-    ) -> None:
-        super().__init__(playback, origin, odds)
+    def __init__(self, playback: Playback, origin: str, settings_shown: bool = True) -> None:
+        super().__init__(playback, origin)
         self.settings = SettingsPanel(self, settings_shown)
 
     def on_mount(self) -> None:
@@ -37,6 +35,7 @@ class RevisingScreen(LiveScreen):
     def as_shown(self) -> dict[str, Any]:
         """The settings that keys have changed on screen without a new scenario."""
         shown = {"speed": self.playback.speed, "chart": self.view.tab}
+        shown["hide_odds"] = not self.view.wants_odds
         if self.view.tab not in CHARTS:
             del shown["chart"]
         scenario = self.playback.scenario
@@ -94,7 +93,9 @@ class RevisingScreen(LiveScreen):
         """Keep the view where it still applies. A `hidden` run is shown once it has caught up."""
         self.call_off()
         old, new, scenario = self.view, RunView(playback), playback.scenario
-        new.wants_odds, new.fullscreen = old.wants_odds, old.fullscreen
+        # A scenario may hide the odds, but only the viewer reveals them.
+        hides = scenario.hide_odds and not old.scenario.hide_odds
+        new.wants_odds, new.fullscreen = old.wants_odds and not hides, old.fullscreen
         new.ghost = self.revisions.ghost
         if scenario.chart == old.scenario.chart or hidden:
             new.tab = old.tab

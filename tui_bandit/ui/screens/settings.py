@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 _BESIDE_FROM = 120  # columns
 _RUN_LEAST = 58  # columns in which the run still has its charts
 _NEWCOMERS = ("thompson", "ucb", "softmax", "epsilon-greedy", "gradient", "greedy", "random")
+_OF_THE_VIEW = ("speed", "chart", "hide_odds")  # which need no new run
 _NUMBERS = (Kind.SLIDER, Kind.COUNTER)
 _STATES = {  # which the footer's hints go by
     Kind.AGENT: ("on an agent",),
@@ -93,7 +94,7 @@ class SettingsPanel(Painted):
         draft, run = self.form.draft, self._run
         if self._awaited and self._awaited[0] is run.setup:
             return
-        shown = {"speed": run.playback.scenario.speed, "chart": run.playback.scenario.chart}
+        shown = {name: getattr(run.playback.scenario, name) for name in _OF_THE_VIEW}
         changed = any(draft.value(name) != value for name, value in (shown | run.as_shown).items())
         if draft.running is not run.playback.scenario or (
             (changed or self._awaited) and not draft.error
@@ -284,7 +285,8 @@ class SettingsPanel(Painted):
             draft = draft.with_parameter(name, index, key, text)
         else:
             draft = draft.with_text(name, index, text)
-        if name in ("speed", "chart") and not self.form.draft.error:
+        if name in _OF_THE_VIEW and not self.form.draft.error:
+            self._run.view.wants_odds = not draft.value("hide_odds")
             self._run.show_as(draft.value("speed"), draft.value(name) if name == "chart" else "")
             return None
         return self._apply(draft, field)

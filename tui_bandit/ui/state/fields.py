@@ -30,7 +30,7 @@ _FOLDS = {
     "Decision": "What counts as better in your data, and better than what.",
     "Compare": "What c plays, and how it is scored.",
     "Charts": "A logarithmic axis, and the kind of file that x exports.",
-    "Screen": "The speed, the chart, a title and notes.",
+    "Screen": "The speed, the chart, hidden odds, a title and notes.",
 }
 _UNFOLDED = ("arms", "steps", "seed", "bandit", "dynamics")
 _DRAWING = ("low", "high", "centre", "spread")  # a bandit's parameters that only draw its means

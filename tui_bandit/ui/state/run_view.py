@@ -35,7 +35,7 @@ class RunView(ChartView):
         for name in CHARTS.keys() - charts_of(self.scenario):
             del self.keys[name]
         self.charts = RunCharts(playback.history)
-        self.wants_odds = True
+        self.wants_odds = not self.scenario.hide_odds
         self.ghost: Ghost | None = None
         # Greedy has the least to explain.
         kinds = [agent.spec.kind for agent in self.scenario.lineup]

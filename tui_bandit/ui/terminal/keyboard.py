@@ -24,6 +24,7 @@ class Keyboard:
         """Whole sequences, text, and ESCAPE for that key. Feed it nothing to let time pass."""
         # The link's replies are no keys, so they neither end a sequence nor prolong the wait.
         replies, data = data.count(Link.REPLY), data.replace(Link.REPLY, b"")
+        data = data.replace(b"\n", b"\r")  # an enter that was typed before the terminal was set up
         if data:
             late = not self._held and now - self._gave_up_at < _STRAGGLER_S and _REST.match(data)
             data = (ESCAPE if late else self._held) + data

@@ -1,10 +1,11 @@
 """Thousands of runs, spread over an executor. The numbers depend only on the scenario."""
 
+import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from copy import copy
 from itertools import islice
 from typing import NamedTuple
@@ -67,6 +68,8 @@ class ComparisonRunner:
         self.results = PartialResults(0, [])
         self._note, self._watched, self._stop = note, watched, Stop()
         self._slow: set[str] = set()
+        self._may_interpret = threading.Event()
+        self._may_interpret.set()
         cells = scenario.runs * sum(entrant.scenario.arms for entrant in self.entrants)
         self._by_arm = by_arm and cells <= MAX_BY_ARM
         self._totals = self._new_totals(scenario.runs)
@@ -82,6 +85,15 @@ class ComparisonRunner:
 
     def cancel(self) -> None:
         self._stop.set()
+
+    @contextmanager
+    def giving_way(self) -> Iterator[None]:
+        """Hold the interpreter up. Beside it, a thread that often lets go of the GIL crawls."""
+        self._may_interpret.clear()
+        try:
+            yield
+        finally:
+            self._may_interpret.set()
 
     def play(
         self,
@@ -157,6 +169,7 @@ class ComparisonRunner:
             for row, number in enumerate(runs):
                 for entrant, totals in zip(self.entrants, block, strict=True):
                     for _ in play_in_slices(entrant.scenario, entrant.agent, number, totals, row):
+                        self._may_interpret.wait()
                         if not go_on():
                             return
                         if number > 1 and time.monotonic() > began + 2:

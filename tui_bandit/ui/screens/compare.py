@@ -41,8 +41,6 @@ from tui_bandit.ui.widgets.bars import key_line, on_panel, progress_bar, tab_lin
 from tui_bandit.ui.widgets.chart_grid import grid_of
 from tui_bandit.ui.widgets.painted import Painted
 
-_FOR_AN_INTERVAL = 2  # runs
-
 
 class CompareScreen(ChartedScreen[None]):
     ACTIONS = keymap.COMPARE
@@ -93,12 +91,13 @@ class CompareScreen(ChartedScreen[None]):
     def _refresh_page(self) -> None:
         running, now = self._job.running, monotonic()
         runs = self._job.runner.results.runs
-        first_figures = self._runs_shown < _FOR_AN_INTERVAL <= runs
+        first_figures = runs and not self._runs_shown
         due = self._stale or first_figures or not running or now > self._painted_at + self._rest
         if not due or self.host.congested(urgent=self._stale):
             return
         self._runs_shown = runs
-        self._page.fit(self._lines(*self.app.size))
+        with self._job.runner.giving_way():
+            self._page.fit(self._lines(*self.app.size))
         # Drawing needs the GIL, so it keeps to a tenth of the time while runs are being played.
         self._stale, self._painted_at, self._rest = False, now, max(0.25, 10 * (monotonic() - now))
         if not running:

@@ -97,6 +97,10 @@ def test_a_mistake_is_reported_with_file_and_line(write, play, old, new, message
     assert message in str(error.value)
 
 
+def test_an_agent_prints_without_its_source(write):
+    assert "shrink" not in repr(Scenario(agents=write("LIFT = 1", "LIFT = 2")).lineup)
+
+
 def test_a_helper_may_be_called_update(write):
     old = "    def learn(self, arm, reward):\n"
     new = "    def estimate(self, arm, reward):\n        self.update(arm, reward)\n\n"

@@ -65,6 +65,10 @@ class Spec(NamedTuple, Generic[Kind]):
         shared = parameters(Forcing) | parameters(Segmenting) if automatic else {}
         return own | {key: value for key, value in shared.items() if key not in own}
 
+    def __repr__(self) -> str:
+        """Without `origin`, which may hold the whole of a user's file."""
+        return f"Spec(name={self.name!r}, values={self.values!r})"
+
     def __str__(self) -> str:
         shown = {key: exact(value) for key, value in self.values.items()}
         if self.is_own and not self.is_file:

@@ -24,16 +24,8 @@ COMMANDS = {
 }
 _REPLAY_SETTINGS = (
     *("agents", "seed", "batch", "delay", "arm_column", "outcome_column", "segment_column"),
-    *(
-        "revenue_column",
-        "user_column",
-        "success",
-        "where",
-        "sheet",
-        "encoding",
-        "goal",
-        *LOG_OPTIONS,
-    ),
+    *("revenue_column", "user_column", "success", "where", "sheet", "encoding", "goal"),
+    *LOG_OPTIONS,
 )
 _EXAMPLES = {
     APP: """\

@@ -98,9 +98,8 @@ def shared(array: NDArray[Any]) -> NDArray[Any]:
 class Part:
     name: ClassVar[str] = ""
     required_method: ClassVar[str] = ""
-    misnomers: ClassVar[
-        Mapping[str, str]
-    ] = {}  # what other libraries call a method, and its name here
+    # What other libraries call a method, and its name here.
+    misnomers: ClassVar[Mapping[str, str]] = {}
     by_user: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:

@@ -81,7 +81,10 @@ def time_left(elapsed: float, done: float) -> str:
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 
-def listed(words: list[str]) -> str:
+def listed(words: list[str], most: int | None = None) -> str:
+    """Those past the first `most` are only counted."""
+    if most is not None and len(words) > most:
+        words = [*words[:most], f"{len(words) - most:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 

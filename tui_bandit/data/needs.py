@@ -7,9 +7,8 @@ from tui_bandit.data.scan import Wanted
 from tui_bandit.data.table import Column, Table
 from tui_bandit.data.vocabulary import Role, in_percent
 
-_MAX_LABELS = (
-    200  # combinations of them; each makes kinds of its own, which are slow by the million
-)
+# Combinations of them; each makes kinds of its own, which are slow by the million.
+_MAX_LABELS = 200
 
 
 class Needs(NamedTuple):

@@ -59,9 +59,7 @@ def quoted(cell: str) -> str:
 
 
 def some_of(things: Iterable[object]) -> str:
-    names = list(map(str, things))
-    more = [f"{len(names) - _SHOWN:,} more"] if len(names) > _SHOWN else []
-    return listed([*names[:_SHOWN], *more] or ["none"])
+    return listed(list(map(str, things)) or ["none"], _SHOWN)
 
 
 def some_quoted(cells: Iterable[str]) -> str:

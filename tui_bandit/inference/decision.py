@@ -181,17 +181,13 @@ def _notes(
     if lower:
         notes.append("Lower is better." if question.goal else LOWER_BY_NAME)
     if untested := [names[arm] for arm in np.flatnonzero(trials == 0)]:
-        notes.append(f"Untested, and so left out of the contest: {_some(untested)}.")
+        notes.append(f"Untested, and so left out of the contest: {listed(untested, _NAMED)}.")
     if thin := [names[arm] for arm in np.flatnonzero((trials > 0) & belief.borrowed)]:
         notes.append(
             "Too few visitors to judge alone, so the interval leans on the whole file: "
-            f"{_some(thin)}."
+            f"{listed(thin, _NAMED)}."
         )
     return tuple(notes)
-
-
-def _some(names: list[str]) -> str:
-    return listed([*names[:_NAMED], f"{len(names) - _NAMED:,} more"] if names[_NAMED:] else names)
 
 
 def _standing(

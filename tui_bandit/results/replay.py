@@ -77,8 +77,8 @@ class ReplayResult:
         gaps = [replays[leader].minus(replays[other]).interval() for other in others]
         close = [labels[other] for other, gap in zip(others, gaps, strict=True) if gap.low <= 1e-12]
         if close:
-            names = [labels[leader], *close[:2], *([f"{len(close) - 2} more"] if close[2:] else [])]
-            return None, f"Between {listed(names)} it is too close to call on this log."
+            names = [labels[leader], *close]
+            return None, f"Between {listed(names, 3)} it is too close to call on this log."
         gap = f"{gaps[0].as_lead(100)} points" if self._log.binary else gaps[0].as_lead()
         return self.agents[leader].agent, (
             f"{labels[leader]} would have done best, ahead of {labels[others[0]]} by {gap}."
